@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Finding neighbours. The engines know distances and row numbers, never labels."""

@@ -1,0 +1,185 @@
+# SPDX-License-Identifier: MIT
+"""The bitslice engine: rule out nearly all rows with bit planes, then measure the rest.
+
+Each search takes the same three steps.
+
+1. Find k promising rows in the planes. Their true distances give a *reach*: no neighbour
+   can be farther than the k-th of them.
+2. Mask the rows that the planes cannot prove to be beyond the reach.
+3. Measure those, exactly as the scan would. Poor planes cost time, never a neighbour.
+
+The planes come from a grid (grid.py) if a coarse one fits the data, as it does when there
+are many columns, and otherwise from rulers (rulers.py).
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from itertools import compress, repeat
+from math import inf, sqrt
+from operator import and_, not_
+
+from ..vectors import Points, Vector
+from .distances import BY_POWER, Distance, Geometry
+from .grid import Grid, Rounding, roundings
+from .planes import Score, count, rows_of, weighted_sum
+from .rulers import Rulers
+from .scan import SLACK, Found, Scan, kth, nearest
+
+PROBES = 8  # rows whose neighbours tell us the usual reach
+BLUR = 0.08  # the share of the usual reach that rounding to a grid may move a point
+CROWD = 60  # measuring this many rows is as quick as another pass over the planes
+RINGS = (1, 1, 2, 4, 8)  # what a row pays for lying outside each ring, nearest ring first
+BUDGET = 20  # what a row at the reach would pay in all
+
+
+class Shortlist:
+    """The rows measured so far for one query."""
+
+    def __init__(self, engine: Scan, query: Vector, k: int) -> None:
+        self.engine, self.query, self.k = engine, tuple(query), k
+        self.mask = 0
+        self.rows: list[int] = []
+        self.distances: list[float] = []
+
+    def add(self, mask: int) -> float:
+        """Measure the new rows in a mask, and return the reach."""
+        rows = rows_of(mask ^ mask & self.mask)
+        self.mask |= mask
+        self.rows += rows
+        self.distances += self.engine.measure(self.query, rows)
+        return kth(self.distances, self.k) * SLACK
+
+
+class Bitslice(Scan):
+    """Chooses its planes from the data. Categories always get rulers, with a reach of 0."""
+
+    def __init__(self, points: Points, geometry: Geometry) -> None:
+        super().__init__(points, geometry)
+        self.power, self.categorical = geometry.power, geometry.categorical
+        self.everyone = (1 << len(points)) - 1
+        self.categories = Rulers(list(compress(points.columns, self.categorical)))
+        if self.categories.rulers:
+            points = Points(columns=list(compress(points.columns, map(not_, self.categorical))))
+        self.usual_reach = _usual_reach(points, BY_POWER[self.power])
+        self.grid: Grid | None = None
+        self.outliers = 0
+        if points.width > 3 and self.power != inf:
+            self._try_grid(points)
+        self.rulers = Rulers([] if self.grid else points.columns)
+
+    def _try_grid(self, points: Points) -> None:
+        if not points.small:  # a few far rows would stretch the grid: always measure those
+            rows = points.rows
+            middle = [sorted(column)[len(column) // 2] for column in zip(*_probes(points))]
+            away = list(map(BY_POWER[2], rows, repeat(tuple(middle))))
+            limit = 4 * sorted(away)[len(rows) * 99 // 100]
+            if far := {row for row, distance in enumerate(away) if distance > limit}:
+                self.outliers = sum(1 << row for row in far)
+                points = Points([middle if row in far else rows[row] for row in range(len(rows))])
+
+        def fits(rounding: Rounding) -> bool:
+            moves = [rounding.round(probe)[1] for probe in _probes(points)]
+            return sum(moves) / len(moves) * rounding.step <= BLUR * self.usual_reach
+
+        # A grid's work grows with the square of its bits, so few columns must do with few.
+        most_bits = min(8, 2 + points.width // 4)
+        if rounding := next(filter(fits, roundings(points, self.power, most_bits)), None):
+            self.grid = Grid(points.rows, rounding)
+
+    def search(self, query: Vector, k: int) -> Found:
+        shortlist, numbers, matches = Shortlist(self, query, k), query, []
+        if self.categories.rulers:
+            numbers = list(compress(query, map(not_, self.categorical)))
+            matches = self.categories.within(list(compress(query, self.categorical)), 0)
+        try:
+            if self.grid:
+                self._search_grid(self.grid, shortlist, numbers, matches)
+            else:
+                self._search_rulers(shortlist, numbers, matches)
+        except OverflowError:  # so far away, or so near, that its square is no float
+            return super().search(query, k)
+        return nearest(shortlist.distances, shortlist.rows, k)
+
+    def _search_grid(
+        self, grid: Grid, shortlist: Shortlist, query: Vector, matches: list[int]
+    ) -> None:
+        """Rounding moves the query and a row by known amounts, so by the triangle inequality
+        it makes their distance longer by at most the two together."""
+        step = grid.rounding.step
+        levels, moved = grid.rounding.round(query)
+        price = int(step**-self.power) if matches else 0  # of a mismatch, in steps ** power
+        score = grid.score(levels, [(-price, [matches])])
+        reach = shortlist.add(score.lowest(self.everyone, shortlist.k) | self.outliers)
+        limit = (reach / step + moved + grid.error + 1e-6) ** self.power
+        shortlist.add(score.at_most(self.everyone, limit - price * len(matches)))
+
+    def _search_rulers(self, shortlist: Shortlist, query: Vector, matches: list[int]) -> None:
+        """A neighbour is within the reach in every column: it lies in a box around the query."""
+        k, power = shortlist.k, self.power
+        rows = promising = self.everyone
+        if matches:
+            mismatches = weighted_sum([(-1, [matches])], len(matches), self.everyone)
+            promising = mismatches.lowest(rows, k)
+        reach = shortlist.add(self._small_box(query, promising, k) if query else promising)
+        if matches:
+            rows = mismatches.at_most(rows, reach**power)
+        rows = self._box(query, reach, rows)
+        # With more columns, most of a box is corners. Rings cut them off.
+        while query and power != inf and reach and count(rows) > CROWD + 2 * k:
+            drawn_for, score = reach, self._rings(query, matches, reach)
+            reach = shortlist.add(score.lowest(rows, k))
+            rows = score.at_most(rows, BUDGET * (reach / drawn_for) ** power)
+            if not reach < 0.6 * drawn_for:
+                break
+        shortlist.add(rows)
+
+    def _box(self, query: Vector, reach: float, rows: int) -> int:
+        return reduce(and_, self.rulers.within(query, reach), rows)
+
+    def _small_box(self, query: Vector, rows: int, k: int) -> int:
+        """Grow or shrink a box around the query until it holds k of `rows`, or a few more."""
+        too_small, enough, reach, factor = 0.0, inf, self.usual_reach / 2, 1.6
+        best = rows
+        for _ in range(12):
+            box = self._box(query, reach, rows)
+            inside = count(box)
+            if inside < k:
+                too_small = reach
+            else:
+                best, enough = box, reach
+            if k <= inside <= 3 * k + 10 or enough < 1.2 * too_small or factor > 9e9:
+                break
+            if too_small and enough < inf:
+                reach = sqrt(too_small * enough)
+            else:
+                reach, factor = reach * factor if too_small else reach / factor, factor**1.6
+        return best
+
+    def _rings(self, query: Vector, matches: list[int], reach: float) -> Score:
+        """Bound BUDGET * (distance / reach) ** power from below, for all rows.
+
+        Each column draws rings around the query, at the differences that would cost 1, 2,
+        4, 8 and 16. A row outside three of them pays 1 + 1 + 2 = 4, and truly costs more.
+        """
+        price = int(BUDGET * reach**-self.power) if matches else 0
+        terms, cost = [(-price, [matches])], 0
+        for ring in RINGS:
+            cost += ring
+            radius = reach * (cost / BUDGET) ** (1 / self.power)
+            terms.append((-ring, [self.rulers.within(query, radius)]))
+        return weighted_sum(terms, cost * len(query) + price * len(matches), self.everyone)
+
+
+def _probes(points: Points) -> list[Vector]:
+    return list(points.rows[:: 1 + len(points) // PROBES])
+
+
+def _usual_reach(points: Points, distance: Distance) -> float:
+    """Estimate how far neighbours lie: the nearest of one row in 8 is about the 8th nearest."""
+    sample = points.rows[1 :: max(PROBES, points.width // 16)]
+    reaches = sorted(
+        min(filter(None, map(distance, sample, repeat(tuple(probe)))), default=1.0)
+        for probe in _probes(points)
+    )
+    return reaches[len(reaches) // 3] if reaches else 1.0

@@ -1,0 +1,121 @@
+# SPDX-License-Identifier: MIT
+"""The grid: round every point to small whole numbers, and measure all of them in bit planes.
+
+For a row x, a query q and any fixed centre c,
+
+    |x - q|^2  =  (|x|^2 - 2 x.c)  -  2 x.(q - c)  +  |q|^2
+
+The first term is known in advance and the last is the same for all rows. The middle one is
+a sum of the columns' planes, each times a small whole number. With c at each column's usual
+value, many of those numbers are 0 and cost nothing. It is all whole-number arithmetic, so
+nothing cancels: the only error is the rounding to the grid, and that is measured.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress, repeat
+from math import ceil, dist, hypot
+from operator import sub, truediv
+
+from ..vectors import Points, Vector, extent, transpose_bytes
+from .distances import manhattan
+from .planes import Planes, Score, Term, slice_bits, weighted_sum
+
+CENTRE_SAMPLE = 32  # rows whose median is the centre
+
+
+class Rounding:
+    """Rounds points to levels of `bits` bits that lie `step` apart, counted from `lows`.
+
+    >>> Rounding(lows=[0, 10], step=2, bits=2, power=2).round([6.0, 14.5])
+    ([3, 2], 0.25)
+    """
+
+    def __init__(self, lows: Vector, step: float, bits: int, power: float) -> None:
+        self.lows, self.step, self.bits, self.power = lows, step, bits, power
+        self.tables = None
+        if isinstance(lows, bytes):  # all 0, with a whole step: look each byte's level up
+            levels = bytes(round(value / step) for value in range(256))
+            misses = bytes(int(abs(value - level * step)) for value, level in enumerate(levels))
+            self.tables = levels, misses, bytes(range(0, 256, int(step)))
+
+    def round(self, point: Vector) -> tuple[Sequence[int], float]:
+        """Return a point's levels, and how many steps it moved to get there."""
+        if self.tables and isinstance(point, bytes):
+            level_of, miss_of, on_grid = self.tables
+            misses = point.translate(miss_of, on_grid)
+            moved = hypot(*misses) if self.power == 2 else sum(misses)
+            return point.translate(level_of), moved / self.step
+        exact = list(map(truediv, map(sub, point, self.lows), repeat(self.step)))
+        levels = list(map(float.__round__, exact))
+        return levels, (dist if self.power == 2 else manhattan)(exact, levels)
+
+
+def roundings(points: Points, power: float, most_bits: int) -> Iterator[Rounding]:
+    """Offer ever finer grids that cover the points."""
+    lows, highs = zip(*map(extent, points.columns))
+    origin: Vector = bytes(points.width) if points.small else lows
+    span = max(map(sub, highs, origin))
+    for bits in range(1, most_bits + 1):
+        # The span in 2 ** bits - 1 steps suits values like 0..15; in half as many, 0..16.
+        for steps in (2 ** (bits - 1), 2**bits - 1):
+            step = ceil(span / steps) if points.small else span / steps
+            if 1e-100 < step < 1e100:
+                yield Rounding(origin, step, bits, power)
+
+
+class Grid:
+    """The rounded rows as planes, for Euclidean (power 2) or Manhattan (power 1) distance."""
+
+    def __init__(self, rows: Sequence[Vector], rounding: Rounding) -> None:
+        self.rounding, self.everyone, bits = rounding, (1 << len(rows)) - 1, rounding.bits
+        self.error = 0.0  # the most steps that any row moved
+        rounded = []
+        for levels, moved in map(rounding.round, rows):
+            rounded.append(bytes(levels))
+            self.error = max(self.error, moved)
+        columns = transpose_bytes(rounded)
+        self.planes = [slice_bits(column, bits) for column in columns]
+        samples = [sorted(column[:: 1 + len(rows) // CENTRE_SAMPLE]) for column in columns]
+        self.centre = [sample[len(sample) // 2] for sample in samples]
+        squares = [  # x ** 2 is the sum of the products of its bits, two by two
+            (1 << low + high + (low < high), [[p[low] & p[high] for p in self.planes]])
+            for high in range(bits)
+            for low in range(high + 1)
+        ]
+        self.norms = weighted_sum(squares + self._products(self.centre), 0, self.everyone)
+
+    def _products(self, factors: Sequence[int]) -> list[Term]:
+        """Return -2 x.factors. Columns that share a factor are added before multiplying."""
+        groups: dict[int, list[Planes]] = defaultdict(list)
+        for factor, planes in zip(filter(None, factors), compress(self.planes, factors)):
+            groups[factor].append(planes)
+        return [(-2 * factor, list(zip(*group))) for factor, group in groups.items()]
+
+    def score(self, levels: Sequence[int], terms: list[Term]) -> Score:
+        """Return each rounded row's distance ** power from `levels`, plus some other terms."""
+        if self.rounding.power == 1 and not (self.rounding.bits == 1 and {*levels} <= {0, 1}):
+            return self._manhattan(levels, terms)  # on 0s and 1s, squaring changes nothing
+        terms = [*terms, (1, list(zip(self.norms.planes)))]
+        terms += self._products(list(map(sub, levels, self.centre)))
+        return weighted_sum(terms, self.norms.offset + round(hypot(*levels) ** 2), self.everyone)
+
+    def _manhattan(self, levels: Sequence[int], terms: list[Term]) -> Score:
+        """|x - q| is x - q, except where x < q. There it is (top - x) + (2 q - top) - q,
+        and top - x is x with its bits flipped."""
+        top, offset = (1 << self.rounding.bits) - 1, 0
+        numbers, below_by_level = [], defaultdict(list)
+        for level, planes in zip(levels, self.planes):
+            if level > top:
+                level, offset = top, offset + level - top
+            if level > 0:
+                below = Score(planes, 0).at_most(self.everyone, level - 1)
+                below_by_level[level].append(below)
+                planes = [plane ^ below for plane in planes]
+            numbers.append(planes)
+            offset -= level
+        terms = [*terms, (1, list(zip(*numbers)))]
+        terms += [(2 * level - top, [masks]) for level, masks in below_by_level.items()]
+        return weighted_sum(terms, offset, self.everyone)
