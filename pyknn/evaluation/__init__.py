@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""Testing a model on rows that it has not seen."""

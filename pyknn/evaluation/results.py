@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: MIT
+"""The outcome of a test: what was predicted for each row, and the scores that follow."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from math import fsum
+from operator import ne
+from typing import Any, Callable, Generic, TypeVar
+
+from .. import scores
+from ..tables.dataset import Dataset
+
+Value = TypeVar("Value")
+
+
+class _Score(Generic[Value]):
+    """Makes a function from scores.py into an attribute of an evaluation."""
+
+    def __init__(self, measure: Callable[[Any, Any], Value]) -> None:
+        self.measure = measure
+
+    def __get__(self, evaluation: Evaluation, owner: type) -> Value:
+        if evaluation is None:  # as when help() looks at the class
+            raise AttributeError("scores belong to one evaluation")
+        return self.measure(evaluation.actual, evaluation.predicted)
+
+
+class Evaluation:
+    """Predictions for rows that the model had not seen, in the order of the file.
+
+    `training` is all the rows that could be learnt from. For k-NN, `ks` has the k of each
+    fit. For descent, `converged` says whether every fit did.
+    """
+
+    accuracy, confusion = _Score(scores.accuracy), _Score(scores.confusion)
+    precision, recall = _Score(scores.precision), _Score(scores.recall)
+    rmse, mae, r2 = _Score(scores.rmse), _Score(scores.mae), _Score(scores.r2)
+
+    def __init__(
+        self,
+        training: Dataset,
+        testing: Dataset,
+        predicted: Sequence[Any],
+        ks: Sequence[int] = (),
+        converged: bool = True,
+    ) -> None:
+        self.training, self.testing, self.ks, self.converged = training, testing, ks, converged
+        self.task, self.actual, self.predicted = training.schema.task, testing.answers, predicted
+        self.tested = len(predicted)
+
+    def __repr__(self) -> str:
+        score = "accuracy" if self.task == "classify" else "rmse"
+        return f"<Evaluation of {self.tested:,} rows: {score} {getattr(self, score):.4g}>"
+
+    @property
+    def errors(self) -> int:
+        """The number of wrong labels."""
+        return sum(map(ne, self.actual, self.predicted))
+
+    @property
+    def error_rate(self) -> float:
+        """The share of wrong labels."""
+        return self.errors / self.tested
+
+    def baseline(self) -> Evaluation:
+        """Test the model to beat: it always guesses the commonest class, or the mean."""
+        answers = self.training.answers
+        if self.task == "classify":
+            counts = Counter(answers)
+            guess = max(sorted(counts), key=counts.__getitem__)
+        else:
+            guess = fsum(answers) / len(answers)
+        return Evaluation(self.training, self.testing, [guess] * self.tested)
+
+    def mistakes(self) -> list[int]:
+        """Return the places of the wrong rows; for regression, the worst first."""
+        rows = [row for row in range(self.tested) if self.actual[row] != self.predicted[row]]
+        if self.task == "regress":
+            rows.sort(key=lambda row: -abs(self.actual[row] - self.predicted[row]))
+        return rows

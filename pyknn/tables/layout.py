@@ -1,0 +1,131 @@
+# SPDX-License-Identifier: MIT
+"""Work out from the first lines of a file how it is laid out: delimiter, titles and header."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+
+from ..errors import DataError
+from .cells import TARGET_NAMES, clean, fold, is_numeric, number
+
+Row = list[str]
+
+
+def commonest_width(rows: Sequence[Row]) -> int:
+    """Return the usual number of cells in a row; of two equally usual, the larger."""
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def guess_delimiter(lines: Sequence[str]) -> str:
+    """Choose the delimiter that cuts the most lines alike. A space stands for any run of blanks.
+
+    >>> guess_delimiter(["1,5;2,5;a", "3;4;b"]), guess_delimiter(["1  2 a", "3 4   b"])
+    (';', ' ')
+    """
+    best, most = "", 0
+    for delimiter in "\t;,|":
+        with suppress(csv.Error):
+            rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+            cut = [row for row in rows if len(row) > 1]
+            alike = list(map(len, cut)).count(commonest_width(cut))
+            if alike > most and 2 * len(cut) >= len(rows):
+                best, most = delimiter, alike
+    words = [line.split() for line in lines]
+    if commonest_width(words) < 2:
+        return best or ","
+    with_commas = (word for row in words[len(words) // 2 :] for word in row if "," in word)
+    if not best or (best == "," and all(map(is_numeric, with_commas))):  # as in "1,5 2,5 a"
+        return " "
+    return best
+
+
+def table_width(rows: Sequence[Row]) -> int:
+    """Return the number of columns, not counting those that only trailing separators make."""
+    width = commonest_width(rows)
+    while width > 1 and not any("".join(row[width - 1 : width]).strip() for row in rows):
+        width -= 1
+    return width
+
+
+def count_titles(rows: Sequence[Row], width: int) -> int:
+    """Count the lines of text above the table: those that hold fewer cells, or more.
+
+    A spreadsheet pads a title out with separators, so a line that ends in empty cells is a
+    title too, if it has one cell or if a header comes after it.
+    """
+    titles = 0
+    for place, row in enumerate(rows[:-1]):
+        if number(row[0].replace(",", ".")) is not None and row[0].strip():
+            break
+        filled = sum(1 for cell in row if cell.strip())
+        if len(row) != width or filled == 1 < width - 1:
+            titles = place + 1
+        elif not row[-1].strip() and any(map(_is_all_text, rows[place + 1 : place + 4])):
+            if filled == 1 or any(map(is_numeric, rows[-1])):
+                titles = place + 1
+        else:
+            break
+    return titles
+
+
+def _is_all_text(row: Row) -> bool:
+    return all(clean(cell) and not is_numeric(cell) for cell in row[1:])
+
+
+def over_numbers(first: Row, body: Sequence[Row]) -> list[str]:
+    """Return the filled cells of a row that stand above columns of numbers."""
+    cells = []
+    for cell, column in zip(first, zip(*body[-12:])):
+        filled = [other for other in column if number(other) == number(other)]
+        if clean(cell) and 2 * sum(map(is_numeric, filled)) > len(filled):
+            cells.append(cell)
+    return cells
+
+
+def has_header(first: Row, body: Sequence[Row], known: Collection[str]) -> bool:
+    """Decide whether the first row names the columns. `known` are names that we expect.
+
+    >>> has_header(["x", "y"], [["1", "2"]], ()), has_header(["1", "a"], [["2", "b"]], ())
+    (True, False)
+    """
+    novel = [cell for place, cell in enumerate(first) if all(row[place] != cell for row in body)]
+    names = {*map(fold, known), *TARGET_NAMES}
+    if any(fold(cell) in names and number(cell) is None for cell in novel):
+        return True
+    cells = over_numbers(first, body)
+    words = [cell for cell in cells if number(cell.replace(",", ".")) is None]
+    # Frames and yearly figures have headers that count: 0, 1, 2 or 2019, 2020.
+    whole = [int(cell) for cell in cells if re.fullmatch(r"\d{1,4}", cell)]
+    counting = len(whole) > 1 and whole == list(range(whole[0], whole[0] + len(whole)))
+    if not cells:  # all text: a header's cells do not come up again below it
+        return len(novel) == len(first) and not any(map(is_numeric, first)) and not known
+    if not words:
+        from_zero = counting and whole[0] == 0 and len(whole) == len(cells) and len(body) >= 20
+        return from_zero and all(cell in novel for cell in first if cell not in cells)
+    if all(map(is_numeric, words)):
+        return False  # numbers with units or separators, to be refused later as such
+    if len(words) == len(cells) or counting:
+        return True
+    raise DataError(
+        f"the first row has numbers, but also {words[0]!r:.60} above a column of numbers. "
+        "Correct that cell, or say --header or --no-header"
+    )
+
+
+def uses_decimal_commas(rows: Sequence[Row], delimiter: str) -> bool | None:
+    """Say whether "1,234" is a little over one. None leaves it to each column.
+
+    Between semicolons it is. Elsewhere it could be over a thousand, unless the file also
+    has a number like "1,5".
+    """
+    fraction = r"[-+]?\d+,\d+([eE][-+]?\d+)?"
+    if delimiter != ";":
+        fraction = r"(?![-+]?[1-9]\d{0,2},\d{3}$)" + fraction
+    if any(re.fullmatch(fraction, cell.strip()) for row in rows for cell in row if "," in cell):
+        return True
+    return None if delimiter == ";" else False
