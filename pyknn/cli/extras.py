@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: MIT
+"""The commands that make things to look at or hand on: plot, sample and bundle."""
+
+from __future__ import annotations
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from .. import samples
+from ..model import Model
+from . import console
+from .inputs import given, model_and_data, refuse
+
+
+def plot(arguments: Namespace) -> None:
+    """Draw two columns, marked by class."""
+    from shutil import get_terminal_size
+
+    from ..plots import scatter_plot, scatter_text
+
+    model, data = model_and_data(arguments)
+    choices = given(arguments, "x", "y")
+    choices["regions"] = arguments.regions and model
+    if arguments.output:
+        scatter_plot(data, **choices).save(arguments.output)
+    else:
+        size = get_terminal_size()
+        print(scatter_text(data, **choices, size=size, colour=console.wants_colour()))
+
+
+def sample(arguments: Namespace) -> None:
+    """Write synthetic data as CSV."""
+    settings = given(arguments, "rows", "seed", "bias", "variance")
+    rows: Iterator[Sequence[object]]
+    if arguments.kind == "dating":
+        refuse(arguments, ("bias", "variance"), "is for sample line")
+        rows = chain([samples.DATING_COLUMNS], samples.dating(**settings))
+    else:
+        rows = chain([samples.LINE_COLUMNS], samples.line(**settings))
+    sys.stdout.writelines(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def bundle(arguments: Namespace) -> None:
+    """Write pyknn, or a model, as one runnable file."""
+    from ..bundle import bundle as write_bundle
+
+    write_bundle(arguments.output, Model.load(arguments.model) if arguments.model else None)
+    console.note(arguments, [f"wrote {arguments.output}; try: python3 {arguments.output} --help"])
