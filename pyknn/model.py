@@ -14,7 +14,7 @@ from .errors import UsageError, check_choice
 from .files import Path
 from .knn import KNNClassifier, KNNRegressor
 from .leave_one_out import left_out
-from .linear import LinearRegression, LogisticRegression
+from .linear import LinearModel, LinearRegression, LogisticRegression
 from .neighborhood import Neighborhood
 from .scaling import SCALERS, Scaler
 from .tables.dataset import Dataset, Schema, prepare
@@ -51,7 +51,7 @@ class Model:
     notes_: Sequence[str] = ()  # what was filled, skipped or left out
 
     def __init__(self, estimator: Predictor, scale: str = "minmax") -> None:
-        if getattr(estimator, "role", None) not in ("classifier", "regressor"):
+        if not isinstance(estimator, (Neighborhood, LinearModel)):
             raise UsageError(f"a model needs one of pyknn's estimators, not {estimator!r}")
         check_choice("scale", scale, SCALERS)
         self.estimator, self.scale = estimator, scale

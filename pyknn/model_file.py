@@ -14,6 +14,7 @@ from math import isfinite
 from typing import Any
 
 from .errors import DataError, UsageError
+from .estimator import sorted_classes
 from .files import Path, replacing
 from .knn import KNNClassifier, KNNRegressor
 from .linear import LinearRegression, LogisticRegression
@@ -162,7 +163,7 @@ def _rebuild(document: Document) -> Model:
         if {len(_finite(run)) for run in estimator.weights_} != {len(estimator.terms_) + 1}:
             raise ValueError("the weights do not match the terms")
         if isinstance(estimator, LogisticRegression):
-            estimator.classes_ = document["classes"]
+            estimator.classes_ = sorted_classes(document["classes"])
         estimator.predict(sample)
     return model
 

@@ -4,23 +4,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import cycle
+from itertools import compress, cycle
 from math import dist, fsum, hypot, isfinite, sqrt
-from operator import mul, sub
+from operator import mul
 from sys import float_info
 
 from ..descent import Descent, Gradient, SquaredLoss, Trace, gradient_descent
 from ..errors import FitError
 from ..vectors import Vector
 from .conditioning import Coordinates, dot
-from .log_loss import LogLoss, split
+from .log_loss import LogLoss, softmax, split
 
 LOGISTIC_TOLERANCE = 1e-9
 TEXTBOOK_TOLERANCE = 1e-5  # a textbook run this near the bottom counts as converged
-NO_OPTIMUM = (
-    "no finite optimum exists: a class can be separated perfectly, so with l2=0 "
-    "the weights would grow for ever. Use an l2 above 0"
-)
+CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
 
 
 class Problem:
@@ -79,14 +76,23 @@ def conditioned_descent(problem: Problem, iterations: int, trace: Trace | None) 
         rate, tolerance = 1.0, 8 * noise * coordinates.magnification() or float_info.min
     start = [0.0] * (len(coordinates.axes) * problem.runs)
     descent = gradient_descent(slope, start, rate, iterations, tolerance, cost, trace)
-    if isinstance(loss, LogLoss) and not problem.l2 and descent.converged:
-        # At a true bottom, asking for a flatter slope moves nothing. On an endless slope,
-        # a hundred times flatter is where some scores are log(100) larger.
-        further = gradient_descent(slope, descent.theta, None, iterations, tolerance / 100)
-        moved = loss.scores(problem.weights(list(map(sub, further.theta, descent.theta))))
-        if max(max(map(abs, scores)) for scores in moved) > 1 or cost(further.theta) < 1e-7:
-            raise FitError(NO_OPTIMUM)
-    return descent._replace(theta=problem.weights(descent.theta))
+    theta = problem.weights(descent.theta)
+    if isinstance(loss, LogLoss) and not problem.l2:
+        _check_for_separation(loss, theta, len(coordinates.axes))
+    return descent._replace(theta=theta)
+
+
+def _check_for_separation(loss: LogLoss, theta: Vector, directions: int) -> None:
+    """Only rows that are in doubt hold weights back. If for some class they leave a
+    direction free, the loss falls along it for ever."""
+    for chances in softmax(loss.scores(theta))[0]:
+        in_doubt = [CERTAIN < chance < 1 - CERTAIN for chance in chances]
+        columns = [tuple(compress(column, in_doubt)) for column in loss.points.columns]
+        if len(Coordinates(columns, [0] * len(columns), [1] * len(columns)).axes) < directions:
+            raise FitError(
+                "no finite optimum exists: a class can be separated perfectly, so with l2=0 "
+                "the weights would grow for ever. Use an l2 above 0"
+            )
 
 
 def textbook_descent(

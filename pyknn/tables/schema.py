@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from math import isclose, isnan
+from math import inf, isclose, isnan
 from typing import Any, NamedTuple, Union
 
 from ..errors import DataError
@@ -54,7 +54,7 @@ def check_case(table: Table, place: int, labels: Iterable[Any]) -> None:
     for label in sorted(label for label in labels if isinstance(label, str)):
         if (other := seen.setdefault(label.casefold(), label)) != label:
             cells = table.categories(place)
-            odd, usual = sorted((label, other), key=lambda x: cells.count(x) or len(cells))
+            odd, usual = sorted((label, other), key=lambda x: cells.count(x) or inf)
             raise table.error(
                 cells.index(odd),
                 place,
