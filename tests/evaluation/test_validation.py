@@ -1,0 +1,113 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from pyknn import (
+    DataError,
+    KNNClassifier,
+    KNNRegressor,
+    LinearRegression,
+    Model,
+    UsageError,
+    cross_validate,
+    read_table,
+    scores,
+    tune_k,
+)
+from pyknn.evaluation.splits import hold_out, stratified_folds
+
+from ..helpers import IRIS
+
+
+def test_scores_against_sums_done_on_paper():
+    actual, predicted = "aaabbc", "aabbbb"
+    assert scores.accuracy(actual, predicted) == 4 / 6
+    assert scores.confusion(actual, predicted) == {
+        "a": {"a": 2, "b": 1},
+        "b": {"b": 2},
+        "c": {"b": 1},
+    }
+    assert scores.recall(actual, predicted) == {"a": 2 / 3, "b": 1, "c": 0}
+    assert scores.precision(actual, predicted) == {"a": 1, "b": 0.5}
+    pair = [1, 2, 3, 6], [2, 2, 3, 3]
+    assert (scores.rmse(*pair), scores.mae(*pair), scores.r2(*pair)) == pytest.approx(
+        (2.5**0.5, 1, 4 / 14)
+    )
+    assert (scores.r2([1, 1], [1, 1]), scores.r2([1, 1], [1, 2])) == (1, 0)
+
+
+@pytest.mark.parametrize("seed", [None, 0, 1])
+def test_a_sorted_file_loses_no_class(seed):
+    labels = "aaaaaabbbbbbcccccc"
+    folds = stratified_folds(labels, 3, seed)
+    assert sorted(row for fold in folds for row in fold) == list(range(18))
+    assert [sorted(labels[row] for row in fold) for fold in folds] == [list("aabbcc")] * 3
+
+
+def test_a_holdout_is_stratified_and_seeded():
+    labels = "a" * 80 + "b" * 19 + "c"
+    assert Counter(labels[row] for row in hold_out(labels, 0.2, 0)) == {"a": 16, "b": 4}
+    assert hold_out(labels, 0.2, 0) == hold_out(labels, 0.2, 0) != hold_out(labels, 0.2, 1)
+
+
+def test_each_fold_is_scaled_and_filled_from_its_own_training_rows():
+    random = Random(0)
+    rows = [
+        [random.paretovariate(1), random.choice([None, random.random()]), random.choice("ab")]
+        for _ in range(60)
+    ]
+    model = Model(KNNClassifier(3), "zscore")
+    result = cross_validate(model, rows, folds=4)
+    for held in stratified_folds([row[2] for row in rows], 4, 0):
+        fitted = model.clone().fit([row for n, row in enumerate(rows) if n not in held])
+        assert fitted.predict([rows[n] for n in held]) == [result.predicted[n] for n in held]
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "cosine", "hamming"])
+@pytest.mark.parametrize("seed", range(3))
+def test_leave_one_out_keeps_the_row_out_of_the_scaler_too(metric, seed):
+    random = Random(seed)
+    rows = [
+        [random.paretovariate(1), random.random(), n == 7, random.choice("pq"), random.random()]
+        for n in range(50)
+    ]
+    rows = [[float(x) if isinstance(x, bool) else x for x in row] for row in rows]
+    model = Model(KNNRegressor(3, metric, "distance"))
+    quick, slow = (
+        cross_validate(model, rows, leave_one_out=True),
+        cross_validate(model, rows, folds=50),
+    )
+    assert quick.predicted == pytest.approx(slow.predicted)
+    assert tune_k(model, rows, max_k=6).scores[3] == pytest.approx(slow.rmse)
+
+
+def test_k_auto_is_what_tune_names():
+    iris = read_table(IRIS)
+    tuning = tune_k(Model(KNNClassifier()), iris, "species")
+    assert list(tuning.scores) == list(range(1, 26))
+    assert Model(KNNClassifier("auto")).fit(iris).estimator.k_ == tuning.best_k
+
+
+def test_bare_estimators_take_points_and_answers():
+    points, targets = [[x] for x in range(10)], [3 * x + 1 for x in range(10)]
+    result = cross_validate(LinearRegression(), points, targets, leave_one_out=True)
+    assert (result.r2, result.converged) == (pytest.approx(1), True)
+    assert result.baseline().r2 == 0
+
+
+@pytest.mark.parametrize(
+    ("k", "options", "error", "message"),
+    [
+        (4, {"folds": 2}, DataError, "k is 4.* 3 training rows"),
+        (6, {"leave_one_out": True}, DataError, "k is 6.* 5 training rows"),
+        (1, {"folds": 7}, DataError, "7 folds"),
+        (1, {"folds": 1}, UsageError, "2 or more"),
+        (1, {"holdout": 1.5}, UsageError, "between 0 and 1"),
+        (1, {"holdout": 0.01}, DataError, "leaves none"),
+        (1, {"holdout": 0.5, "leave_one_out": True}, UsageError, "only one"),
+    ],
+)
+def test_impossible_splits(k, options, error, message):
+    with pytest.raises(error, match=message):
+        cross_validate(KNNClassifier(k), [[n] for n in range(6)], "ababab", **options)

@@ -1,0 +1,162 @@
+"""One suite for all engines: each must give the list that a full sort gives."""
+
+import math
+from random import Random
+
+import pytest
+
+from pyknn import KNNClassifier, UsageError
+from pyknn.search import bitslice, kdtree, planes, rulers, scan
+from pyknn.search.distances import METRICS
+from pyknn.search.index import Index
+from pyknn.vectors import Points, as_points
+
+ENGINES = ["scan", "kdtree", "bitslice", "auto"]
+CELLS = {
+    "uniform": lambda r, column: r.random(),
+    "grid ties": lambda r, column: r.randrange(4),
+    "bits": lambda r, column: r.randrange(2),
+    "pixels": lambda r, column: r.choice([0, 0, 255, r.randrange(256)]),
+    "scaled grid": lambda r, column: r.randrange(5) / (3 + column % 4) - 0.3,
+    "duplicates": lambda r, column: r.choice([0.5, 0.5, 0.5, -2.0]),
+    "constant columns": lambda r, column: 7.5 if column % 2 else r.gauss(0, 1),
+    "all equal": lambda r, column: 3.25,
+    "outliers": lambda r, column: r.random() * (1e9 if r.random() < 0.0005 else 1),
+    "heavy tails": lambda r, column: r.paretovariate(0.7),
+    "huge offset": lambda r, column: 1e15 + r.randrange(40) / 4,
+    "tiny range": lambda r, column: 1 + r.randrange(50) * 2e-16,
+    "tiny": lambda r, column: r.random() * 1e-300,
+    "vast": lambda r, column: r.gauss(0, 1e200),
+    "unlike columns": lambda r, column: r.random() * 10.0 ** (column % 7 * 2 - 6),
+}
+
+
+def sample(shape, width, rows=260):
+    random = Random(f"{shape} {width}")
+    points = [[CELLS[shape](random, column) for column in range(width)] for _ in range(rows + 4)]
+    far = [[x * 50 + 1000 for x in points[0]], [-1e12, *points[1][1:]], [1e250] * width]
+    return points[4:], [*points[:5], [0] * width, [x + 0.3 for x in points[2]], *far]
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("width", [1, 3, 9, 26])
+@pytest.mark.parametrize("shape", CELLS)
+def test_every_engine_gives_the_full_sort(shape, width, metric, monkeypatch):
+    monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)  # deep trees, rings and coarse rulers
+    monkeypatch.setattr(bitslice, "CROWD", 2)
+    monkeypatch.setattr(rulers, "MOST_CELLS", 32)
+    points, queries = sample(shape, width)
+    labels = [0] * len(points)
+    knns = [KNNClassifier(metric=metric, engine=name).fit(points, labels) for name in ENGINES]
+    for query, k in zip(queries, [1, 5, 30, len(points), 2, 7, 4, 3, 5, 1]):
+        everything = knns[0].neighbors(query, len(points))
+        assert everything == sorted(everything)
+        ties = [n for n in everything if n.distance <= everything[k - 1].distance * (1 + 1e-9)]
+        for knn in knns:
+            assert knn.neighbors(query, k) == everything[:k]
+            assert knn.neighbors(query, k, with_ties=True) == ties
+
+
+@pytest.mark.parametrize(
+    ("metric", "formula"),
+    [
+        ("euclidean", lambda a, b: sum((x - y) ** 2 for x, y in zip(a, b)) ** 0.5),
+        ("manhattan", lambda a, b: sum(abs(x - y) for x, y in zip(a, b))),
+        ("chebyshev", lambda a, b: max(abs(x - y) for x, y in zip(a, b))),
+        ("hamming", lambda a, b: sum(x != y for x, y in zip(a, b)) / len(a)),
+        (
+            "cosine",
+            lambda a, b: 1 - sum(map(math.prod, zip(a, b))) / math.hypot(*a) / math.hypot(*b),
+        ),
+    ],
+)
+def test_distances_follow_their_formulas(metric, formula):
+    points, [query, *_] = sample("scaled grid", 6, rows=50)
+    for given in (metric, formula):
+        found = KNNClassifier(50, given).fit(points, [0] * 50).neighbors(query)
+        assert len({row for _, row in found}) == 50
+        for distance, row in found:
+            assert distance == pytest.approx(formula(points[row], query))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "hamming"])
+@pytest.mark.parametrize(("numeric", "text"), [(0, 6), (2, 1), (5, 8), (24, 3)])
+@pytest.mark.parametrize("size", [0.01, 1, 50])
+def test_categories_are_one_apart_on_every_engine(metric, numeric, text, size):
+    random, flags = Random(1), [False] * numeric + [True] * text
+    random.shuffle(flags)
+    levels = [random.choice([2, 5, 400]) for _ in flags]
+    rows = [
+        tuple(
+            random.randrange(n) if flag else random.random() * size
+            for flag, n in zip(flags, levels)
+        )
+        for _ in range(512)
+    ]
+    points = Points(rows[12:], categorical=flags)
+    indexes = [Index(points, metric, engine) for engine in ENGINES[:3]]
+    for query in rows[:12]:
+        expected, *others = [index.rows(query, 4, 4)[:4] for index in indexes]
+        assert others == [expected, expected]
+        distance, row = expected[0]
+        gaps = [
+            x != y if flag else abs(x - y) for x, y, flag in zip(query, points.rows[row], flags)
+        ]
+        by_hand = {"euclidean": math.hypot(*gaps), "manhattan": sum(gaps), "chebyshev": +max(gaps)}
+        assert distance == pytest.approx(by_hand.get(metric, sum(map(bool, gaps)) / len(gaps)))
+
+
+@pytest.mark.parametrize(
+    ("engine", "shape", "width", "metric", "grid"),
+    [
+        ("kdtree", "uniform", 2, "euclidean", None),
+        ("bitslice", "uniform", 4, "euclidean", False),
+        ("bitslice", "heavy tails", 6, "manhattan", False),
+        ("bitslice", "uniform", 12, "chebyshev", False),
+        ("bitslice", "grid ties", 20, "hamming", False),
+        ("bitslice", "bits", 64, "euclidean", True),
+        ("bitslice", "bits", 64, "manhattan", True),
+        ("bitslice", "uniform", 24, "manhattan", True),
+        ("bitslice", "uniform", 24, "cosine", True),
+        ("bitslice", "outliers", 16, "euclidean", True),
+    ],
+)
+def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, grid):
+    points, queries = sample(shape, width, rows=3000)
+    index, calls = Index(as_points(points), metric, engine), []
+    measure = index.engine.distance
+    index.engine.distance = lambda a, b: calls.append(1) or measure(a, b)
+    for query in as_points(queries[:4]):
+        index.search(query, 5)
+    assert 4 * 5 <= len(calls) < 4 * 200
+    assert grid is None or bool(index.engine.grid) == grid
+
+
+def test_auto_builds_an_index_only_when_queries_will_repay_it():
+    points, queries = sample("uniform", 9, rows=1000)
+    knn = KNNClassifier().fit(points, [0] * 1000)
+    knn.predict(queries[:2])
+    assert type(knn.index_.engine) is scan.Scan
+    for point in points[:60]:
+        knn.predict([point])
+    assert type(knn.index_.engine) is bitslice.Bitslice
+
+
+def test_only_the_scan_takes_a_function():
+    with pytest.raises(UsageError, match="only the scan"):
+        KNNClassifier(1, math.dist, engine="kdtree").fit([[0]], "a")
+
+
+def test_plane_arithmetic_matches_arithmetic():
+    random, rows = Random(0), 700
+    everyone = (1 << rows) - 1
+    for _ in range(20):
+        numbers = [bytes(random.randrange(32) for _ in range(rows)) for _ in range(4)]
+        factors = [random.randint(-300, 300) for _ in numbers]
+        terms = [(f, list(zip(planes.slice_bits(n, 5)))) for f, n in zip(factors, numbers)]
+        score = planes.weighted_sum(terms, 40_000, everyone)
+        totals = [40_000 + sum(f * n[row] for f, n in zip(factors, numbers)) for row in range(rows)]
+        limit = sorted(totals)[random.randrange(rows)]
+        within = [row for row in reversed(range(rows)) if totals[row] <= limit]
+        assert planes.rows_of(score.at_most(everyone, limit)) == within
+        assert set(planes.rows_of(score.lowest(everyone, len(within)))) >= set(within)

@@ -1,0 +1,151 @@
+import gzip
+import math
+
+import pytest
+
+from pyknn import DataError, KNNClassifier, Model, UsageError, read_table
+from pyknn.tables import reader
+from pyknn.tables.dataset import prepare
+
+from ..helpers import table
+
+ROWS = [[f"{n * 7 % 31}.5", str(n * 300), ["café", "tea"][n % 2]] for n in range(30)]
+HEADER = ["width", "height", "kind"]
+
+
+def joined(delimiter=",", end="\n", cell="{}", rows=(HEADER, *ROWS)):
+    return "".join(delimiter.join(map(cell.format, row)) + end for row in rows)
+
+
+def contents(source, **options):
+    data = prepare(read_table(source, **options), "classify")
+    return [list(column) for column in data.columns], list(data.answers)
+
+
+CLEAN = [[float(row[n]) for row in ROWS] for n in (0, 1)], [row[2] for row in ROWS]
+SAME = {
+    "tabs": joined("\t"),
+    "semicolons": joined(";"),
+    "bars": joined("|"),
+    "spaces": joined("   ", cell=" {}"),
+    "crlf": joined(end="\r\n"),
+    "cr": joined(end="\r"),
+    "no last line end": joined().rstrip(),
+    "byte-order mark": "\ufeff" + joined(),
+    "byte-order mark, no header": "\ufeff" + joined(rows=ROWS),
+    "quotes": joined(cell='"{}"'),
+    "padding": joined(cell=" {} "),
+    "padded quotes": joined(cell=' "{}" '),
+    "blank rows": "\n" + joined(end="\n \n"),
+    "bare separators": joined(end="\n,,\n"),
+    "trailing separator": joined(end=",\n"),
+    "trailing separator, not in header": "width,height,kind\n" + joined(end=",\n", rows=ROWS),
+    "leading separator": joined(rows=[["", *row] for row in (HEADER, *ROWS)]),
+    "no header": joined(rows=ROWS),
+    "counting header": joined(rows=[["0", "1", "kind"], *ROWS]),
+    "decomposed accents": joined().replace("é", "e\u0301", 3),
+    "decimal commas": joined(";").replace(".", ","),
+    "decimal commas between tabs": joined("\t").replace(".", ","),
+    "decimal commas between spaces": joined(" ").replace(".", ","),
+    "sep line": "sep=;\n" + joined(";"),
+    "titles": "My survey of drinks\nExported on 2 May, by hand\n\n" + joined(),
+    "padded titles": "My survey,,\nExported,2024-05-02,\n,,\n" + joined(),
+    "comment": "# made by hand\n" + joined("\t"),
+    "doubled tabs": joined("\t").replace("\t600\t", "\t\t600\t"),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_same_result_as_the_clean_file(form, write, monkeypatch):
+    assert contents(write(SAME[form])) == CLEAN
+    monkeypatch.setattr(reader, "BATCH_CELLS", 1)
+    monkeypatch.setattr(reader, "HEAD_LINES", 24)
+    assert contents(write(SAME[form])) == CLEAN
+
+
+def test_gzip_and_other_encodings(write):
+    assert contents(write(gzip.compress(joined().encode()), "t.csv.gz")) == CLEAN
+    for encoding in ("cp1252", "utf-16", "utf-16-le"):
+        path = write(joined().encode(encoding))
+        assert contents(path, encoding=encoding) == CLEAN
+        with pytest.raises(DataError, match="--encoding"):
+            read_table(path)
+
+
+REFUSED = {
+    "line 6, column 2 .height.: '1,200'": joined().replace(",1200,", ',"1,200",'),
+    "line 6, column 2.*decimal commas": joined(";").replace(".", ",").replace(";1200;", ";1.200;"),
+    "line 2, column 1.*units": joined().replace(".5,", ".5 cm,"),
+    "line 2, column 1.*'0.5cm'": joined().replace(".5,", ".5cm,"),
+    "line 2, column 1.*0.5%": joined().replace(".5,", ".5%,"),
+    "line 2, column 2.*[$]0": joined().replace(".5,", ".5,$"),
+    "line 2.*units": joined(rows=[HEADER, ["cm", "mm", ""], *ROWS[:5]]),
+    "line 32, column 3.*totals": joined() + "1,2,Total\n",
+    "line 32, column 1.*totals": joined() + f"{sum(CLEAN[0][0])},{sum(CLEAN[0][1])},\n",
+    "line 32: it has 2 cells.*3 columns": joined() + "1,2\n",
+    "line 32: it has 4 cells": joined() + "1,2,tea,4\n",
+    "line 1: it has 2 cells": "1,2\n" + joined(rows=ROWS),
+    "line 6, column 2.*'-inf' is not a finite": joined().replace(",1200,", ",-inf,"),
+    "line 6, column 2.*'1e999'": joined().replace(",1200,", ",1e999,"),
+    "line 6, column 2.*'1_200'": joined().replace(",1200,", ",1_200,"),
+    "line 6, column 2.*'12OO'": joined().replace(",1200,", ",12OO,"),
+    "line 3, column 2.*'3OO'": joined(rows=[HEADER, *ROWS[:6]]).replace(",300,", ",3OO,"),
+    "'O.5' above a column of numbers": joined(rows=ROWS).replace("0.5", "O.5", 1),
+    "line 3: a stray quote": joined().replace("tea", '"tea', 1),
+    "Excel": b"PK\x03\x04 and so on",
+    "no rows": "width,height\n",
+    "no rows of data": "\n\n",
+}
+
+
+@pytest.mark.parametrize("message", REFUSED)
+def test_a_message_names_the_cause(message, write):
+    with pytest.raises(DataError, match=f"table.csv.*{message}"):
+        contents(write(REFUSED[message]))
+
+
+def test_tabs_and_spaces_mixed(write):
+    assert contents(write("1  2 a\r\n3\t4\tb\r\n\r\n")) == ([[1, 3], [2, 4]], ["a", "b"])
+
+
+def test_an_empty_cell_between_tabs_is_missing():
+    numbers = table("1\t\tclass 1\n2\t5\tclass 2\n3\t6\tclass 1\n").numbers(1)
+    assert math.isnan(numbers[0])
+    assert list(numbers[1:]) == [5, 6]
+
+
+def test_lines_are_counted_past_blank_ones_and_line_breaks_in_cells():
+    read = table('skip\nx,note\n\n1,"two\nlines"\n2,b\n', skip_rows=1)
+    assert (list(read.origins), read.cells(1)) == ([4, 6], ["two\nlines", "b"])
+
+
+def test_options_overrule_guesses():
+    assert table("1,2\n3,4\n", header=True).names == ["1", "2"]
+    assert len(table("a,b\nc,d\n", header=False)) == 2
+    assert table("x,y\n1,2\n", names=["a", "b"]).cells(0) == ["1"]
+    assert table("1:2,5\n", delimiter=":").cells(1) == ["2,5"]
+    for options in {"delimiter": "ab"}, {"skip_rows": -1}:
+        with pytest.raises(UsageError):
+            table("1,2\n", **options)
+    with pytest.raises(DataError, match="1 names for its 2"):
+        table("1,2\n", names=["a"])
+
+
+def test_a_text_column_that_starts_like_numbers_keeps_its_spelling(monkeypatch):
+    monkeypatch.setattr(reader, "HEAD_LINES", 3)
+    cells = ["7", "7", "7", "007", "1.50", *["red"] * 30]
+    assert table("".join(f"{cell},1\n" for cell in ["code", *cells]), header=True).cells(0) == cells
+
+
+def test_limits(write, monkeypatch):
+    with pytest.raises(DataError, match="line 2: longer than the limit"):
+        read_table(write("a,b\n" + "1" * 5_000_000))
+    with pytest.raises(DataError, match="100,000 columns"):
+        read_table(write("1," * 200_000))
+    with pytest.raises(DataError, match="10,001 categories"):
+        Model(KNNClassifier()).fit([[f"c{n}", "a"] for n in range(10_001)])
+    with pytest.raises(DataError, match="whole gzip"):
+        read_table(write(gzip.compress(joined().encode())[:-20], "t.gz"))
+    monkeypatch.setattr(reader, "MOST_UNPACKED", 1000)
+    with pytest.raises(DataError, match="unpacks past"):
+        read_table(write(gzip.compress(b"1,2\n" * 1000), "t.gz"))

@@ -1,0 +1,98 @@
+"""Spoil valid files at random. The only outcomes allowed are a result and pyknn's own error."""
+
+import copy
+import io
+import json
+import os
+import zipfile
+from collections import Counter
+from random import Random
+
+import pytest
+
+from pyknn import model_file
+from pyknn.cli import main
+
+from .helpers import FIXTURES, PENGUINS
+
+ROUNDS = int(os.environ.get("PYKNN_MUTATIONS", 150))
+PIECES = [b",", b";", b"\t", b" ", b'"', b"\n", b"\r", b"\0", b"\xff", b"NA", b"inf", b"1e308", b"-1e308", b"1e-320", b"0", b"x", b"-", b".", b"\xef\xbb\xbf", "²٣".encode(), b"9" * 500]  # fmt: skip
+VALUES = [None, -1, 0, 2, 10**30, 1e308, 0.5, "", "x", [], [[]], {}, True, float("nan")]
+
+
+def mutate(data, random):
+    data = bytearray(data)
+    for _ in range(random.choice([1, 1, 2, 8])):
+        start = random.randrange(len(data) + 1)
+        stop = start + random.choice([0, 0, 1, 1, 3, 40, 5000])
+        data[start:stop] = random.choice([*PIECES, b"", data[:30]])
+    return bytes(data)
+
+
+def outcome(capsys, *words):
+    """`main` turns the library's errors into a status, and lets any other escape."""
+    status = main([*map(str, words), "--quiet"])
+    out = capsys.readouterr().out
+    assert "--json" not in words or not (": NaN" in out or "Infinity" in out)
+    return status
+
+
+def test_tables(write, capsys, tmp_path):
+    random, statuses = Random(0), Counter()
+    lines = PENGUINS.read_bytes().splitlines(keepends=True)
+    plot = f"{tmp_path}/plot.svg"
+    commands = [
+        ["evaluate", "--json", "-k", "2", "--mistakes"],
+        ["evaluate", "--leave-one-out", "--scale", "zscore", "--target", "2", "--plot", plot],
+        ["tune", "--metric", "cosine", "--scale", "robust"],
+        ["train", "--method", "linear", "--target", "5", "--degree", "2", "--json"],
+        ["train", "--method", "logistic", "-o", f"{tmp_path}/m.json", "--iterations", "50"],
+        ["plot", "--x", "2", "--y", "3"],
+        ["predict", FIXTURES / "v1/knn-classifier.json", "--explain"],
+        ["predict", FIXTURES / "v1/logistic.json", "--probabilities", "--json"],
+    ]
+    for _ in range(3 * ROUNDS):
+        text = b"".join(lines[random.randrange(2) :: random.choice([14, 14, 100, 400])])
+        statuses[outcome(capsys, *random.choice(commands), write(mutate(text, random)))] += 1
+    assert min(statuses[0], statuses[1]) > ROUNDS / 3
+
+
+def test_bitmaps(write, capsys):
+    random, statuses, packed = Random(0), Counter(), io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("a_1.txt", "a_2.txt", "b_1.txt"):
+            archive.writestr(zipfile.ZipInfo(name), "0110\n1001\n0110\n", zipfile.ZIP_DEFLATED)
+            folder = write("0110\n1001\n0110\n", f"in/{name}").parent
+    for _ in range(ROUNDS):
+        write(mutate(b"0110\n1001\n0110\n", random), "in/b_1.txt")
+        for source in (folder, write(mutate(packed.getvalue(), random), "in.zip")):
+            statuses[outcome(capsys, "train", source, "-k", "1")] += 1
+    assert set(statuses) == {0, 1}
+
+
+@pytest.mark.parametrize("name", ["knn-classifier", "knn-regressor", "linear", "logistic"])
+def test_model_files(name, write, capsys):
+    """Changed values get a fresh checksum, so that they reach the checks behind it."""
+    random, statuses = Random(0), Counter()
+    text = (FIXTURES / f"v1/{name}.json").read_bytes()
+    data = write(b"".join(PENGUINS.read_bytes().splitlines(keepends=True)[:6]))
+    for _ in range(ROUNDS):
+        statuses[outcome(capsys, "predict", write(mutate(text, random), "m.json"), data)] += 1
+        document = parent = json.loads(text)
+        del document["checksum"]
+        while True:
+            key = random.choice(list(parent) if isinstance(parent, dict) else range(len(parent)))
+            if (
+                not isinstance(parent[key], (dict, list))
+                or not parent[key]
+                or random.random() < 0.3
+            ):
+                break
+            parent = parent[key]
+        parent[key] = copy.deepcopy(random.choice(VALUES))
+        document["checksum"] = model_file._checksum(document)
+        option = random.choice(["--explain", "--json", "--probabilities"])
+        statuses[
+            outcome(capsys, "predict", write(json.dumps(document), "m.json"), data, option)
+        ] += 1
+    assert min(statuses[0], statuses[1]) > 0
