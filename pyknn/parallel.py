@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, Callable, Literal, TypeVar, Union
@@ -25,12 +25,9 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 Jobs = Union[int, Literal["auto"]]
 
-TRIAL_SECONDS = 0.01  # work done here first, to learn how long the rest would take
-FORK_SECONDS = 0.07  # the work that repays a forked process
-SPAWN_SECONDS = 0.5  # and one that must start Python and be sent the model
-BATCHES_EACH = 16  # for our own workers: small batches keep them all busy to the end
-
-_work: Callable[[Any], Any]  # in one of our workers, the work that it was started for
+TRIAL_SECONDS = 0.005  # work done here first, to learn how long the rest would take
+FORK_SECONDS = 0.025  # the work that repays a forked process
+SPAWN_SECONDS = 0.4  # and one that must start Python and be sent the model
 
 
 def spread(
@@ -42,9 +39,9 @@ def spread(
 ) -> list[Result]:
     """Return `[work(item) for item in items]`.
 
-    `jobs` is the number of processes to use; "auto" uses every core that will pay its way.
-    With an `executor`, `work` and the model inside it travel with each batch, so there is
-    one batch for each of `jobs` workers, or for each core here if `jobs` is left alone.
+    `jobs` is the number of processes, this one included; "auto" uses each core that will
+    pay its way. With an `executor`, `work` and the model inside it travel with each batch,
+    so there are only `jobs` batches; or if `jobs` is left alone, one for each core here.
 
     >>> spread(abs, [-1, 2, -3])
     [1, 2, 3]
@@ -52,17 +49,17 @@ def spread(
     workers = _cores() if jobs == "auto" else check_count("jobs", jobs)
     results: list[Result] = []
 
-    def run(mapper: Callable[..., Iterable[list[Result]]], task: object, batches: int) -> None:
+    def run(mapper: Callable[..., Iterable[list[Result]]], batches: int) -> None:
         size = 1 + (len(items) - len(results) - 1) // batches or 1
         starts = range(len(results), len(items), size)
-        for batch in mapper(task, [items[start : start + size] for start in starts]):
+        for batch in mapper(partial(_each, work), [items[at : at + size] for at in starts]):
             results.extend(batch)
             progress.report(f"{doing}: {len(results):,} of {len(items):,}")
 
     if executor is not None:
-        run(executor.map, partial(_each, work), workers if workers > 1 else max(2, _cores()))
+        run(executor.map, workers if workers > 1 else max(2, _cores()))
         return results
-    if jobs == "auto" and workers > 1:
+    if jobs == "auto" and workers > 1 and len(items) > 1:
         start = perf_counter()
         while len(results) < len(items) and perf_counter() - start < TRIAL_SECONDS:
             results.append(work(items[len(results)]))
@@ -72,9 +69,9 @@ def spread(
     if workers > 1:
         # If processes cannot start, or one dies, the rest is done below. So is an item that
         # raised an error, which then raises it again.
-        with suppress(Exception), _pool(work, workers) as pool:
-            run(pool.map, _each_in_worker, workers * BATCHES_EACH)
-    run(map, partial(_each, work), 100)
+        with suppress(Exception), ExitStack() as cleanup:
+            run(partial(_map_in_processes, workers, cleanup), workers * 25)
+    run(map, 100)
     return results
 
 
@@ -96,28 +93,30 @@ def _each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]
     return list(map(work, batch))
 
 
-def _each_in_worker(batch: Sequence[Any]) -> list[Any]:
-    return _each(_work, batch)
+def _map_in_processes(
+    workers: int, cleanup: ExitStack, task: Callable[[Item], Result], batches: Sequence[Item]
+) -> Iterator[Result]:
+    """Act as `Executor.map`, dealing the batches round this process and some children.
+
+    A `ProcessPoolExecutor` takes three times as long to start, and cannot stop a busy child.
+    """
+    from multiprocessing import Pipe, Process
+
+    pipes = []
+    for worker in range(1, workers):
+        pipe, childs_end = Pipe(duplex=False)
+        pipes.append(cleanup.enter_context(pipe))
+        with childs_end:
+            child = Process(target=_serve, args=(task, batches[worker::workers], childs_end))
+            child.start()
+            cleanup.callback(child.join)
+            cleanup.callback(child.kill)
+    for turn, batch in enumerate(batches):
+        yield pipes[turn % workers - 1].recv() if turn % workers else task(batch)
 
 
-@contextmanager
-def _pool(work: Callable[[Any], Any], workers: int) -> Iterator[Executor]:
-    """Start workers that get `work` once, and that are gone afterwards whatever happens."""
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children
-
-    others = set(active_children())
-    with ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(work,)) as pool:
-        try:
-            yield pool
-        except BaseException:
-            for child in set(active_children()) - others:
-                child.terminate()
-            raise
-
-
-def _start_worker(work: Callable[[Any], Any]) -> None:
-    import signal
+def _serve(task: Callable[[Any], Any], batches: Sequence[Any], pipe: Any) -> None:
+    """Work as a child. Errors and Ctrl-C end it silently: the parent meets them too."""
     from multiprocessing import parent_process
     from threading import Thread
 
@@ -126,8 +125,10 @@ def _start_worker(work: Callable[[Any], Any]) -> None:
             parent.join()
             os._exit(1)
 
-    global _work
-    _work = work
-    progress.listener.set(None)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops us
-    Thread(target=leave_with_parent, daemon=True).start()
+    try:
+        Thread(target=leave_with_parent, daemon=True).start()
+        progress.listener.set(None)
+        for batch in batches:
+            pipe.send(task(batch))
+    finally:
+        os._exit(0)

@@ -8,6 +8,7 @@ measure the two. A constant column has no spread and becomes 0, whatever is in i
 
 from __future__ import annotations
 
+from array import array
 from math import inf
 from typing import TypeVar
 
@@ -77,7 +78,8 @@ def _scale(column: Vector, centre: float, spread: float) -> Vector:
     if isinstance(column, bytes):  # few different values: work each out once
         scaled = {value: (value - centre) / spread for value in distinct(column)}
         return list(map(scaled.__getitem__, column))
-    return [(value - centre) / spread for value in column]
+    # From arrays, the floats of a row are made together, and lie together in the CPU's cache.
+    return array("d", [(value - centre) / spread for value in column])
 
 
 class MinMaxScaler(Scaler):

@@ -16,7 +16,8 @@ from pyknn.cli import main
 from .helpers import FIXTURES, PENGUINS
 
 ROUNDS = int(os.environ.get("PYKNN_MUTATIONS", 150))
-PIECES = [b",", b";", b"\t", b" ", b'"', b"\n", b"\r", b"\0", b"\xff", b"NA", b"inf", b"1e308", b"-1e308", b"1e-320", b"0", b"x", b"-", b".", b"\xef\xbb\xbf", "²٣".encode(), b"9" * 500]  # fmt: skip
+PIECES = [*b', ; " NA inf 1e308 -1e308 1e-320 0 x - .'.split(), "²٣".encode(), b"9" * 500]
+PIECES += [b"\t", b" ", b"\n", b"\r", b"\0", b"\xff", b"\xef\xbb\xbf"]
 VALUES = [None, -1, 0, 2, 10**30, 1e308, 0.5, "", "x", [], [[]], {}, True, float("nan")]
 
 

@@ -28,7 +28,7 @@ def process(_):
 
 
 def die_in_a_worker(item):
-    if multiprocessing.parent_process() and item == 30:
+    if multiprocessing.parent_process() and item >= 30:
         os._exit(1)
     return item
 
@@ -36,7 +36,7 @@ def die_in_a_worker(item):
 def test_the_library_starts_no_process_unless_asked():
     assert set(parallel.spread(process, range(100))) == {HERE}
     assert set(parallel.spread(process, range(100), jobs="auto")) == {HERE}
-    assert HERE not in parallel.spread(process, range(100), jobs=2)
+    assert len(set(parallel.spread(process, range(100), jobs=3))) == 3
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
@@ -50,9 +50,9 @@ def test_any_number_of_workers_gives_the_same_bytes(method):
 
 def test_it_runs_serially_where_processes_are_unavailable(monkeypatch):
     def refuse(*args, **settings):
-        raise NotImplementedError("no semaphores here")
+        raise OSError("no processes here")
 
-    monkeypatch.setattr(concurrent.futures, "ProcessPoolExecutor", refuse)
+    monkeypatch.setattr(multiprocessing.Process, "start", refuse)
     assert parallel.spread(process, range(5), jobs=2) == [HERE] * 5
 
 

@@ -110,7 +110,8 @@ def test_a_model_as_one_file(tmp_path, cli):
     assert run(*python, input=IRIS.read_text(), cwd=tmp_path).stdout == expected
     assert run(*python, input="1,2\n", cwd=tmp_path).returncode == 1
     assert run(*python, "--nonsense", cwd=tmp_path).returncode == 2
-    code = "import sys; sys.path.insert(0, 'p.pyz'); import predictor as p; print(p.predict([[7, 3, 6, 2]]))"
+    code = "import sys; sys.path.insert(0, 'p.pyz'); from predictor import model\n"
+    code += "print(model.predict([[7, 3, 6, 2]]))"
     assert run("-I", "-S", "-c", code, cwd=tmp_path).stdout == "['virginica']\n"
 
 

@@ -14,10 +14,12 @@ are many columns, and otherwise from rulers (rulers.py).
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import reduce
 from itertools import compress, repeat
 from math import inf, sqrt
 from operator import and_, not_
+from typing import Any
 
 from ..vectors import Points, Vector
 from .distances import BY_POWER, Distance, Geometry
@@ -28,27 +30,28 @@ from .scan import SLACK, Found, Scan, kth, nearest
 
 PROBES = 8  # rows whose neighbours tell us the usual reach
 BLUR = 0.08  # the share of the usual reach that rounding to a grid may move a point
-CROWD = 60  # measuring this many rows is as quick as another pass over the planes
-RINGS = (1, 1, 2, 4, 8)  # what a row pays for lying outside each ring, nearest ring first
-BUDGET = 20  # what a row at the reach would pay in all
+CROWD = 140  # measuring this many rows is as quick as another pass over the planes
+RINGS = (1, 2, 4, 8)  # what a row pays for lying outside each ring, nearest ring first
+BUDGET = 30  # what a row at the reach would pay in all
 
 
 class Shortlist:
     """The rows measured so far for one query."""
 
     def __init__(self, engine: Scan, query: Vector, k: int) -> None:
-        self.engine, self.query, self.k = engine, tuple(query), k
-        self.mask = 0
+        self.engine, self.query, self.k = engine, query, k
+        self.mask, self.reach = 0, inf
         self.rows: list[int] = []
         self.distances: list[float] = []
 
     def add(self, mask: int) -> float:
         """Measure the new rows in a mask, and return the reach."""
-        rows = rows_of(mask ^ mask & self.mask)
-        self.mask |= mask
-        self.rows += rows
-        self.distances += self.engine.measure(self.query, rows)
-        return kth(self.distances, self.k) * SLACK
+        if rows := rows_of(mask ^ mask & self.mask):
+            self.mask |= mask
+            self.rows += rows
+            self.distances += self.engine.measure(self.query, rows)
+            self.reach = kth(self.distances, self.k) * SLACK
+        return self.reach
 
 
 class Bitslice(Scan):
@@ -58,17 +61,20 @@ class Bitslice(Scan):
         super().__init__(points, geometry)
         self.power, self.categorical = geometry.power, geometry.categorical
         self.everyone = (1 << len(points)) - 1
+        self.binary = points.small and all(map(_is_binary, points.columns))
         self.categories = Rulers(list(compress(points.columns, self.categorical)))
         if self.categories.rulers:
             points = Points(columns=list(compress(points.columns, map(not_, self.categorical))))
         self.usual_reach = _usual_reach(points, BY_POWER[self.power])
         self.grid: Grid | None = None
         self.outliers = 0
-        if points.width > 3 and self.power != inf:
-            self._try_grid(points)
+        # Rulers win on few columns, unless the grid needs few bits: its work is bits ** power.
+        most_bits = min(8, 2 + int(points.width / (2 * self.power)))
+        if most_bits > (3 if points.small else 4):
+            self._try_grid(points, most_bits)
         self.rulers = Rulers([] if self.grid else points.columns)
 
-    def _try_grid(self, points: Points) -> None:
+    def _try_grid(self, points: Points, most_bits: int) -> None:
         if not points.small:  # a few far rows would stretch the grid: always measure those
             rows = points.rows
             middle = [sorted(column)[len(column) // 2] for column in zip(*_probes(points))]
@@ -82,10 +88,16 @@ class Bitslice(Scan):
             moves = [rounding.round(probe)[1] for probe in _probes(points)]
             return sum(moves) / len(moves) * rounding.step <= BLUR * self.usual_reach
 
-        # A grid's work grows with the square of its bits, so few columns must do with few.
-        most_bits = min(8, 2 + points.width // 4)
         if rounding := next(filter(fits, roundings(points, self.power, most_bits)), None):
             self.grid = Grid(points.rows, rounding)
+
+    def measure(self, query: Vector, rows: Iterable[int]) -> list[float]:
+        """Between 0s and 1s, every difference is 0 or 1, and one ^ finds them all."""
+        if not (self.binary and self.power != inf and _is_binary(query)):
+            return super().measure(tuple(query), rows)
+        points: Any = (query, *map(self.rows.__getitem__, rows))
+        first, *others = [int.from_bytes(point, "big") for point in points]
+        return list(map(sqrt if self.power == 2 else float, (count(first ^ x) for x in others)))
 
     def search(self, query: Vector, k: int) -> Found:
         shortlist, numbers, matches = Shortlist(self, query, k), query, []
@@ -139,7 +151,7 @@ class Bitslice(Scan):
 
     def _small_box(self, query: Vector, rows: int, k: int) -> int:
         """Grow or shrink a box around the query until it holds k of `rows`, or a few more."""
-        too_small, enough, reach, factor = 0.0, inf, self.usual_reach / 2, 1.6
+        too_small, enough, reach, factor = 0.0, inf, 0.7 * self.usual_reach, 1.6
         best = rows
         for _ in range(12):
             box = self._box(query, reach, rows)
@@ -148,7 +160,7 @@ class Bitslice(Scan):
                 too_small = reach
             else:
                 best, enough = box, reach
-            if k <= inside <= 3 * k + 10 or enough < 1.2 * too_small or factor > 9e9:
+            if k <= inside <= 2 * k + 35 or enough < 1.2 * too_small or factor > 9e9:
                 break
             if too_small and enough < inf:
                 reach = sqrt(too_small * enough)
@@ -159,8 +171,8 @@ class Bitslice(Scan):
     def _rings(self, query: Vector, matches: list[int], reach: float) -> Score:
         """Bound BUDGET * (distance / reach) ** power from below, for all rows.
 
-        Each column draws rings around the query, at the differences that would cost 1, 2,
-        4, 8 and 16. A row outside three of them pays 1 + 1 + 2 = 4, and truly costs more.
+        Each column draws rings around the query, at the differences that would cost 1, 3,
+        7 and 15. A row outside three of them pays 1 + 2 + 4 = 7, and truly costs more.
         """
         price = int(BUDGET * reach**-self.power) if matches else 0
         terms, cost = [(-price, [matches])], 0
@@ -169,6 +181,10 @@ class Bitslice(Scan):
             radius = reach * (cost / BUDGET) ** (1 / self.power)
             terms.append((-ring, [self.rulers.within(query, radius)]))
         return weighted_sum(terms, cost * len(query) + price * len(matches), self.everyone)
+
+
+def _is_binary(vector: Vector) -> bool:
+    return isinstance(vector, bytes) and not vector.translate(None, b"\0\1")
 
 
 def _probes(points: Points) -> list[Vector]:

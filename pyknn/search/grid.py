@@ -23,7 +23,7 @@ from ..vectors import Points, Vector, extent, transpose_bytes
 from .distances import manhattan
 from .planes import Planes, Score, Term, slice_bits, weighted_sum
 
-CENTRE_SAMPLE = 32  # rows whose median is the centre
+CENTRE_SAMPLE = 64  # rows that choose the centre
 
 
 class Rounding:
@@ -66,6 +66,13 @@ def roundings(points: Points, power: float, most_bits: int) -> Iterator[Rounding
                 yield Rounding(origin, step, bits, power)
 
 
+def _usual(levels: bytes) -> int:
+    """Return the commonest level if it stands out, and otherwise the middle one."""
+    commonest = max(set(levels), key=levels.count)
+    stands_out = 5 * levels.count(commonest) > len(levels)
+    return commonest if stands_out else sorted(levels)[len(levels) // 2]
+
+
 class Grid:
     """The rounded rows as planes, for Euclidean (power 2) or Manhattan (power 1) distance."""
 
@@ -78,20 +85,26 @@ class Grid:
             self.error = max(self.error, moved)
         columns = transpose_bytes(rounded)
         self.planes = [slice_bits(column, bits) for column in columns]
-        samples = [sorted(column[:: 1 + len(rows) // CENTRE_SAMPLE]) for column in columns]
-        self.centre = [sample[len(sample) // 2] for sample in samples]
-        squares = [  # x ** 2 is the sum of the products of its bits, two by two
+        self.centre = bytes(_usual(column[:: 1 + len(rows) // CENTRE_SAMPLE]) for column in columns)
+        self.columns = list(zip(self.centre, self.planes))
+        terms: list[Term] = [  # x ** 2 is the sum of the products of its bits, two by two
             (1 << low + high + (low < high), [[p[low] & p[high] for p in self.planes]])
             for high in range(bits)
             for low in range(high + 1)
         ]
-        self.norms = weighted_sum(squares + self._products(self.centre), 0, self.everyone)
+        terms += [(-2 * centre, list(zip(planes))) for centre, planes in self.columns if centre]
+        self.norms = weighted_sum(terms, 0, self.everyone)
 
-    def _products(self, factors: Sequence[int]) -> list[Term]:
-        """Return -2 x.factors. Columns that share a factor are added before multiplying."""
+    def _products(self, levels: Sequence[int]) -> list[Term]:
+        """Return -2 x.(q - c). Columns that share a factor are multiplied together."""
+        pairs = zip(levels, self.columns)
+        if isinstance(levels, bytes):  # one ^ finds the columns that are off centre
+            off = int.from_bytes(levels, "big") ^ int.from_bytes(self.centre, "big")
+            flags = off.to_bytes(len(levels), "big")
+            pairs = zip(compress(levels, flags), compress(self.columns, flags))
         groups: dict[int, list[Planes]] = defaultdict(list)
-        for factor, planes in zip(filter(None, factors), compress(self.planes, factors)):
-            groups[factor].append(planes)
+        for level, (centre, planes) in pairs:
+            groups[level - centre].append(planes)
         return [(-2 * factor, list(zip(*group))) for factor, group in groups.items()]
 
     def score(self, levels: Sequence[int], terms: list[Term]) -> Score:
@@ -99,7 +112,7 @@ class Grid:
         if self.rounding.power == 1 and not (self.rounding.bits == 1 and {*levels} <= {0, 1}):
             return self._manhattan(levels, terms)  # on 0s and 1s, squaring changes nothing
         terms = [*terms, (1, list(zip(self.norms.planes)))]
-        terms += self._products(list(map(sub, levels, self.centre)))
+        terms += self._products(levels)
         return weighted_sum(terms, self.norms.offset + round(hypot(*levels) ** 2), self.everyone)
 
     def _manhattan(self, levels: Sequence[int], terms: list[Term]) -> Score:

@@ -23,6 +23,7 @@ Planes = Sequence[int]
 Piles = Sequence[Sequence[int]]  # an unfinished sum: pile b holds masks that are worth 2 ** b
 Term = tuple[int, Piles]  # a factor, and what it multiplies
 
+TALL_PILE = 4  # a taller one is worth adding up before it is multiplied
 FEW_ROWS = 400  # up to this many, peeling bits off a mask beats spelling it out
 _DIGITS = [bytes(b"01"[value >> bit & 1] for value in range(256)) for bit in range(8)]
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
@@ -156,7 +157,7 @@ def weighted_sum(terms: Iterable[Term], offset: int, everyone: int) -> Score:
     minus: list[list[int]] = []
     for factor, piles in terms:
         shifts = signed_bits(factor)
-        if len(shifts) > 1 and len(piles) and len(piles[0]) > 1:  # add once, not at each shift
+        if len(shifts) > 1 and len(piles[0]) > TALL_PILE:  # add once, not at each shift
             piles = list(zip(add(piles)))
         for shift, subtracted in shifts:
             _pile_up(minus if subtracted else plus, piles, shift)

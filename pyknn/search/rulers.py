@@ -16,9 +16,11 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, repeat
+from functools import partial
+from itertools import accumulate
 from math import inf
 from operator import or_
+from typing import Callable
 
 from ..vectors import Vector, distinct
 from .planes import slice_bits
@@ -50,17 +52,18 @@ class Rulers:
 def _ruler(column: Vector, cells: int) -> tuple[Vector, Vector, list[int]]:
     """Return each cell's lowest and highest possible value, and the rows before each cell."""
     sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
-    values = distinct(column) if len(set(sample)) <= cells else ()
+    repetitive = isinstance(column, bytes) or 2 * len(set(sample)) <= len(sample)
+    values = distinct(column) if repetitive or len(sample) <= cells else ()
     if 0 < len(values) <= cells:  # a cell for each value
         lows = highs = list(map(float, values))
         cuts = lows[1:]
     else:
         cuts = sorted(set(map(float, sample[:: 1 + len(sample) // (cells - 1)])))
         lows, highs = [-inf, *cuts], [*cuts, inf]
-    if isinstance(column, bytes):
-        numbers = column.translate(bytes(map(bisect_right, repeat(cuts), range(256))))
-    else:
-        numbers = bytes(map(bisect_right, repeat(cuts), column))
+    cell_of: Callable[[float], int] = partial(bisect_right, cuts)
+    if values:  # looking a value up is quicker than searching for it again
+        cell_of = dict(zip(values, map(cell_of, values))).__getitem__
+    numbers = bytes(map(cell_of, column))
     masks = [(1 << len(column)) - 1]
     for plane in reversed(slice_bits(numbers, len(cuts).bit_length())):  # halve down to cells
         masks = [half for mask in masks for half in (mask ^ mask & plane, mask & plane)]

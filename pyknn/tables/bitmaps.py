@@ -13,7 +13,8 @@ from ..errors import DataError
 from ..files import Path
 from ..text import some_of
 from ..vectors import transpose_bytes
-from .reader import MOST_COLUMNS, MOST_UNPACKED
+from .reader import MOST_UNPACKED
+from .rows import MOST_COLUMNS
 from .table import Table
 
 LARGEST_FILE = 4 * MOST_COLUMNS  # bytes: room for the most pixels, with line ends

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Union
 from ..errors import DataError
 from ..text import some_of
 from ..vectors import Vector
-from .cells import TARGET_NAMES, fold, is_numeric
+from .cells import TARGET_NAMES, clean, fold, is_numeric
 from .table import Table
 
 ColumnName = Union[str, int]  # a name, or a number from 1
@@ -42,8 +42,9 @@ def find_target(table: Table, target: ColumnName | None) -> int:
 def infer_task(table: Table, target: ColumnName | None = None) -> str:
     """Say "classify" for text or a few whole numbers, and "regress" for other numbers."""
     place = find_target(table, target)
-    check_case(table, place, set(table.categories(place)) if table.numbers(place) is None else ())
-    values = [value for value in set(table.numbers(place) or ()) if not isnan(value)]
+    if (numbers := table.numbers(place)) is None:
+        check_case(table, place, map(clean, set(table.cells(place))))
+    values = [value for value in set(numbers or ()) if not isnan(value)]
     whole = len(values) <= MOST_WHOLE_CLASSES and all(value % 1 == 0 for value in values)
     return "classify" if whole else "regress"
 

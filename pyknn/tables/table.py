@@ -43,6 +43,7 @@ class Table:
         self.notes: list[str] = []
         self.shape: tuple[int, int] | None = None  # height and width, if the rows are bitmaps
         self.decimal_commas: bool | None = False  # None: in the columns that have commas
+        self._numbers: dict[tuple[int, bool], Vector | None] = {}
 
     @classmethod
     def from_rows(cls, rows: Iterable[Any], names: Sequence[str] | None = None) -> Table:
@@ -112,6 +113,11 @@ class Table:
 
         A column that is nearly all numbers, or is `required` to be, must be all numbers.
         """
+        if (column, required) not in self._numbers:
+            self._numbers[column, required] = self._parse(column, required)
+        return self._numbers[column, required]
+
+    def _parse(self, column: int, required: bool) -> Vector | None:
         pieces = self.pieces[column]
         texts = [piece for piece in pieces if isinstance(piece, str)]
         if not texts:

@@ -56,7 +56,7 @@ def public_jobs(folder, data):
     pixels = idx("t10k-images-idx3-ubyte.gz", 16).reshape(-1, 784)
     mnist = np.column_stack([pixels, idx("t10k-labels-idx1-ubyte.gz", 8)])
     yield split(folder, "MNIST", mnist.tolist(), 1000)
-    yield split(folder, "tune letter", letter, 1, task="tune")
+    yield split(folder, "tune letter", letter, 2, task="tune")
     yield split(folder, "logistic magic", magic, 4000, task="logistic")
     lines = (data / "tables/california_housing.csv").read_text().splitlines()[1:]
     houses = [row for row in (line.split(",") for line in lines) if all(row)]

@@ -124,11 +124,12 @@ def test_categories_are_one_apart_on_every_engine(metric, numeric, text, size):
 def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, grid):
     points, queries = sample(shape, width, rows=3000)
     index, calls = Index(as_points(points), metric, engine), []
-    measure = index.engine.distance
-    index.engine.distance = lambda a, b: calls.append(1) or measure(a, b)
+    distance, measure = index.engine.distance, index.engine.measure
+    index.engine.distance = lambda a, b: calls.append(1) or distance(a, b)
+    index.engine.measure = lambda query, rows: calls.extend(rows) or measure(query, rows)
     for query in as_points(queries[:4]):
         index.search(query, 5)
-    assert 4 * 5 <= len(calls) < 4 * 200
+    assert 4 * 5 <= len(calls) < 4 * 400
     assert grid is None or bool(index.engine.grid) == grid
 
 

@@ -59,7 +59,8 @@ SAME = {
 def test_same_result_as_the_clean_file(form, write, monkeypatch):
     assert contents(write(SAME[form])) == CLEAN
     monkeypatch.setattr(reader, "BATCH_CELLS", 1)
-    monkeypatch.setattr(reader, "HEAD_LINES", 24)
+    monkeypatch.setattr("pyknn.tables.rows.BLOCK", 7)
+    monkeypatch.setattr("pyknn.tables.rows.HEAD_LINES", 24)
     assert contents(write(SAME[form])) == CLEAN
 
 
@@ -132,7 +133,7 @@ def test_options_overrule_guesses():
 
 
 def test_a_text_column_that_starts_like_numbers_keeps_its_spelling(monkeypatch):
-    monkeypatch.setattr(reader, "HEAD_LINES", 3)
+    monkeypatch.setattr("pyknn.tables.rows.HEAD_LINES", 3)
     cells = ["7", "7", "7", "007", "1.50", *["red"] * 30]
     assert table("".join(f"{cell},1\n" for cell in ["code", *cells]), header=True).cells(0) == cells
 
