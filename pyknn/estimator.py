@@ -9,14 +9,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sized
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import DataError, UsageError
-from .vectors import Points, Rows, as_list, as_points
+from .vectors import Item, Points, Rows, as_list, as_points
 
 Self = TypeVar("Self", bound="Estimator")
-Label = TypeVar("Label")
-Item = TypeVar("Item")
+if TYPE_CHECKING:  # the default spares users an annotation; Python itself has it from 3.13
+    Label = TypeVar("Label", default=Any)
+else:
+    Label = TypeVar("Label")
 
 
 class Estimator:

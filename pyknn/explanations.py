@@ -11,7 +11,6 @@ from .neighborhood import Neighborhood
 from .regression.terms import Term, term_columns
 from .tables.table import where
 from .vectors import Vector
-from .voting import Election
 
 
 class Witness(NamedTuple):
@@ -73,20 +72,12 @@ def explain(model: Model, table: Data) -> list[Explanation]:
 
 
 def _witnesses(model: Model, knn: Neighborhood, query: Vector) -> list[Witness]:
-    near = knn.neighbors(query, with_ties=knn.ties == "share")
-    voters = [(distance, row, 1) for distance, row in near]
-    return [
-        Witness(
-            f"{model.source_}, {where(model.origins_[row])}",
-            model.encoder_.decode([column[row] for column in model.points_.columns]),
-            knn.answers_[row],
-            distance,
-            share,
-        )
-        for (distance, row), share in zip(
-            near, Election(voters, knn.weights, knn.ties).shares(knn.k_).values()
-        )
-    ]
+    witnesses = []
+    for (distance, row), share in knn.votes(query):
+        source = f"{model.source_}, {where(model.origins_[row])}"
+        values = model.encoder_.decode([column[row] for column in model.points_.columns])
+        witnesses.append(Witness(source, values, knn.answers_[row], distance, share))
+    return witnesses
 
 
 def term_names(model: Model, terms: Sequence[Term], plain: bool = False) -> list[str]:

@@ -9,18 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from math import dist
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from .errors import check_count
 from .estimator import Label, like, paired, sorted_classes
 from .neighborhood import Neighborhood
+from .parallel import Executor
 from .scores import accuracy, r2
 from .search.scan import MARGIN
 from .vectors import Rows, Vector, as_list, as_targets
 from .voting import Election
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 Given = TypeVar("Given")
 

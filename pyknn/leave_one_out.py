@@ -11,15 +11,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .neighborhood import Neighborhood
+from .parallel import Executor
 from .scaling import Scaler
 from .search.scan import SLACK
 from .vectors import Points, extent, take
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 
 def left_out(

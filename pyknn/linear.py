@@ -6,22 +6,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import partial
 from operator import mul
-from typing import TYPE_CHECKING, Any, Callable, Generic, TypeVar
+from typing import Any, Callable, Generic, TypeVar
 from warnings import warn
 
 from .descent import MOST_ITERATIONS, SquaredLoss, Trace
 from .errors import DataError, check_size
 from .estimator import Estimator, Label, like, paired, sorted_classes
-from .parallel import spread
+from .parallel import Executor, spread
 from .regression.conditioning import dot
 from .regression.fitting import Problem, conditioned_descent, textbook_descent
 from .regression.log_loss import LogLoss, softmax, split
 from .regression.terms import choose_terms, multiply_out, term_columns
 from .scores import accuracy, r2
 from .vectors import Points, Rows, Vector, as_list, as_targets
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 Given = TypeVar("Given")
 

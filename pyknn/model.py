@@ -7,7 +7,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Union
+from typing import Any, Union
 
 from .descent import Trace
 from .errors import UsageError, check_choice
@@ -16,15 +16,13 @@ from .knn import KNNClassifier, KNNRegressor
 from .leave_one_out import left_out
 from .linear import LinearModel, LinearRegression, LogisticRegression
 from .neighborhood import Neighborhood
+from .parallel import Executor
 from .scaling import SCALERS, Scaler
 from .tables.dataset import Dataset, Schema, prepare
 from .tables.encoder import Encoder
 from .tables.schema import Column, ColumnName
 from .tables.table import Origin, Table
 from .vectors import Points
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 Predictor = Union[KNNClassifier[Any], KNNRegressor, LinearRegression, LogisticRegression[Any]]
 Data = Union[Table, Iterable[Any]]  # a table, or anything that `Table.from_rows` takes

@@ -7,22 +7,20 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
-from math import fsum
-from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple, TypeVar
+from math import fsum, sqrt
+from typing import Any, Callable, Literal, NamedTuple, Optional, TypeVar
 
 from .errors import DataError, check_choice, check_count
 from .estimator import Estimator
-from .parallel import Jobs, spread
+from .parallel import Executor, Jobs, spread
 from .scores import accuracy, rmse
 from .search.distances import Metric
 from .search.index import Index
-from .vectors import Rows, Vector, take
+from .search.scan import Found
+from .vectors import Rows, Vector, as_vector, take
 from .voting import Election, Voter
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    LeftOut = Callable[[Sequence[int], Sequence[int], "Executor | None"], list[list[Any]]]
+LeftOut = Callable[[Sequence[int], Sequence[int], Optional[Executor]], list[list[Any]]]
 
 Result = TypeVar("Result")
 
@@ -126,7 +124,7 @@ class Neighborhood(Estimator):
         answers, k = self.answers_, k + (without is not None)
         voters: list[Voter] = []
         if self.ties == "first":
-            found = self.index_.rows(query, k, k)
+            found = self._first_rows(query, k)
             voters = [(distance, answers[row], 1) for distance, row in found if row != without]
         else:
             for distance, rows in self.index_.search(query, k):
@@ -135,6 +133,22 @@ class Neighborhood(Estimator):
                 elif rows[0] != without:
                     voters.append((distance, answers[rows[0]], 1))
         return Election(voters, self.weights, self.ties)
+
+    def _first_rows(self, query: Vector, k: int) -> Found:
+        """Before Python 3.10, `dist` can differ in the last bit between distances that are
+        equal. Their squares are whole numbers if the points are, so rounding mends that."""
+        found = self.index_.rows(query, k, k)
+        if self.metric == "euclidean" and self.points_.small and isinstance(query, bytes):
+            found = sorted([(sqrt(round(distance * distance)), row) for distance, row in found])
+        return found[:k]
+
+    def votes(self, query: Vector) -> list[tuple[Neighbor, float]]:
+        """Return each row that has a say in a query's prediction, with its share of the vote."""
+        near = self.neighbors(query, with_ties=True)
+        if self.ties == "first":
+            near = list(map(Neighbor._make, self._first_rows(as_vector(query), self.k_)))
+        election = Election([(distance, row, 1) for distance, row in near], self.weights, self.ties)
+        return list(zip(near, election.shares(self.k_).values()))
 
     def _block_vote(self, copies: Sequence[int], without: int | None) -> list[tuple[Any, int]]:
         """Copies of one point always weigh the same, so they vote as (answer, how many)."""

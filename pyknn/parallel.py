@@ -13,21 +13,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from time import perf_counter
-from typing import TYPE_CHECKING, Any, Callable, Literal, TypeVar, Union
+from typing import Any, Callable, Literal, Protocol, TypeVar, Union
 
 from . import progress
 from .errors import check_count
+from .vectors import Item
 
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-Item = TypeVar("Item")
 Result = TypeVar("Result")
 Jobs = Union[int, Literal["auto"]]
 
 TRIAL_SECONDS = 0.005  # work done here first, to learn how long the rest would take
 FORK_SECONDS = 0.025  # the work that repays a forked process
 SPAWN_SECONDS = 0.4  # and one that must start Python and be sent the model
+
+
+class Executor(Protocol):
+    """Any `concurrent.futures.Executor`. All that we use of it is `map`."""
+
+    def map(self, task: Callable[[Any], Any], batches: Iterable[Any], /) -> Iterable[Any]: ...
 
 
 def spread(

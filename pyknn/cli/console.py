@@ -65,7 +65,7 @@ def status(message: str) -> None:
     """Show progress on a terminal, on a line that is written over and then cleared."""
     global _next_status, _status_width
     if perf_counter() >= _next_status and sys.stderr.isatty():
-        print(f"\r{message:{_status_width}}", end="", file=sys.stderr, flush=True)
+        print(f"\r{message.ljust(_status_width)}", end="", file=sys.stderr, flush=True)
         _next_status, _status_width = perf_counter() + 0.1, max(_status_width, len(message))
 
 
@@ -73,7 +73,7 @@ def clear() -> None:
     """Remove the progress line."""
     global _status_width
     if _status_width:
-        print(f"\r{'':{_status_width}}\r", end="", file=sys.stderr, flush=True)
+        print(f"\r{' ' * _status_width}\r", end="", file=sys.stderr, flush=True)
         _status_width = 0
 
 

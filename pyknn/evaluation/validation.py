@@ -6,22 +6,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import UsageError
 from ..leave_one_out import left_out
 from ..model import Data, Model, Predictor, as_table
 from ..neighborhood import MAX_K, Neighborhood, Tuning
-from ..parallel import Jobs, spread
+from ..parallel import Executor, Jobs, spread
 from ..tables.dataset import Dataset, Schema, prepare, prepare_like
 from ..tables.schema import ColumnName, Feature
 from ..tables.table import Table
 from ..vectors import as_list, as_targets
 from .results import Evaluation
 from .splits import hold_out, others, stratified_folds
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 Columns = Iterable[ColumnName]
 Outcome = tuple[list[Any], list[int], bool]  # predictions, the k if any, and whether it converged

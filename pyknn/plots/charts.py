@@ -19,7 +19,7 @@ from ..text import brief, count_of, width
 from . import svg
 from .axes import Axis
 from .svg import COLOURS, HEIGHT, LETTER, SHAPES, SVG, WIDTH, Panel, Spot, side_by_side
-from .view import View
+from .view import View, commonest
 
 MOST_CLASSES = len(COLOURS) * len(SHAPES)
 REGION_CELL = 5  # pixels
@@ -55,8 +55,8 @@ def _scatter(view: View, regions: Model | bool) -> Panel:
             f'<path d="{area}" fill="{COLOURS[kind % len(COLOURS)]}" opacity=".18"/>'
         )
     classes: list[list[Spot]] = [[] for _ in view.names]
-    for kind, across, up in dict.fromkeys(zip(view.kinds, view.xs, view.ys)):
-        classes[kind].append((across, up))
+    for spot, kind in commonest(zip(view.xs, view.ys), view.kinds).items():
+        classes[kind].append(spot)
     panel.scatter(classes)
     panel.legend(target, view.names)
     return panel

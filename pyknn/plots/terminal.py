@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from string import ascii_uppercase
 
@@ -12,7 +11,7 @@ from ..tables.dataset import Dataset
 from ..tables.schema import ColumnName
 from ..tables.table import Table
 from ..text import shorten, width
-from .view import View
+from .view import View, commonest
 
 COLOURS = (32, 214, 36, 166, 175, 74, 244)  # the SVG palette, as near as a terminal has it
 SHADES = ".-'~,`"  # for the regions of a few classes; more get their own letter, in lower case
@@ -44,7 +43,7 @@ def scatter_text(
         grid = [[paint(shades[k], k) for k in row] for row in view.regions(regions, across, down)]
     rows = (down - 1 - int(view.y.share(value) * down) for value in view.ys)
     columns = (int(view.x.share(value) * across) for value in view.xs)
-    for (row, column, kind), _ in reversed(Counter(zip(rows, columns, view.kinds)).most_common()):
+    for (row, column), kind in commonest(zip(rows, columns), view.kinds).items():
         grid[row][column] = paint(letters[kind], kind)
     marks = {down - 1 - int(view.y.share(at) * down): shorten(x, margin) for at, x in view.y.ticks}
     lines = [shorten(view.y.name, across)]

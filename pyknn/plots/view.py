@@ -5,11 +5,11 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, product
 from math import fsum
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import DataError
 from ..knn import KNNClassifier, KNNRegressor
@@ -23,6 +23,8 @@ from ..tables.table import Table
 from ..text import brief, some_of
 from ..vectors import Points, Vector, take
 from .axes import Axis
+
+Spot = TypeVar("Spot")
 
 BANDS = 5  # a numeric target is shown as this many equally common ranges
 TRIAL_ROWS = 400  # rows that choose the columns
@@ -108,6 +110,11 @@ class View:
                 columns[side] = [self.encoder.summary(place)[round(at)] for at in columns[side]]
         kinds = list(map(self.kind, model.estimator.predict(model.encode(columns))))
         return [kinds[start : start + across] for start in range(0, len(kinds), across)]
+
+
+def commonest(spots: Iterable[Spot], kinds: Iterable[int]) -> dict[Spot, int]:
+    """Where rows fall on the very same spot, only their commonest class can be shown."""
+    return dict(pair for pair, _ in reversed(Counter(zip(spots, kinds)).most_common()))
 
 
 def _best_pair(points: Points, kinds: list[int], x: int | None, y: int | None) -> tuple[int, int]:

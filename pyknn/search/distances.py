@@ -83,7 +83,7 @@ BY_POWER: dict[float, Distance] = {1: manhattan, 2: dist, inf: chebyshev}
 
 
 def geometry_of(metric: Metric, categorical: Sequence[bool]) -> Geometry:
-    """Describe a metric. Nothing is known of a callable, and its power is 0."""
+    """Describe a metric. Nothing is known of a callable, so its power is 0."""
     if callable(metric):
         return Geometry(partial(_checked, metric), 0, categorical)
     distance, power = METRICS[metric]

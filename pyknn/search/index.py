@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from math import inf
+from math import dist, inf
 
 from ..errors import DataError, UsageError, check_choice
 from ..vectors import Points, Vector
@@ -54,9 +54,21 @@ class Index:
     def expect(self, queries: int, k: int) -> None:
         """Announce some queries. Once there have been enough to repay an index, build it."""
         self.queries += queries
-        if self.automatic and self.queries >= _scans_to_build(self.points, self.metric):
-            chosen = choose_engine(self.points, self.geometry.power, k)
-            self.engine, self.automatic = chosen(self.points, self.geometry), chosen is Scan
+        if self.automatic and (engine := self._quickest(k)) is not Scan:
+            self.engine, self.automatic = engine(self.points, self.geometry), False
+
+    def _quickest(self, k: int) -> type[Scan]:
+        """Pick an engine for this shape. docs/performance.md has the measurements."""
+        rows, quick_scan = len(self.points), self.geometry.distance is dist
+        scans_to_build = 20 if quick_scan and not self.points.small else 3
+        if callable(self.metric) or self.queries < scans_to_build:
+            return Scan
+        if rows < (100 if quick_scan else 30) + 4 * k:
+            return Scan
+        # A tree is slower to build than planes, but its searches hardly slow with more rows.
+        dimensions = self.points.width - 2 * (self.metric == "cosine")
+        size = 5000 * (dimensions - 1) ** 2
+        return KDTree if dimensions <= 3 and min(self.queries, rows / 5) >= size else Bitslice
 
     def search(self, query: Vector, k: int) -> list[Group]:
         """Return groups, nearest first, that hold the k nearest rows and all their ties."""
@@ -80,15 +92,3 @@ class Index:
         """Return the same as single rows in order, with only the first copies of each point."""
         groups = self.search(query, k)
         return sorted([(distance, row) for distance, rows in groups for row in rows[:most_copies]])
-
-
-def _scans_to_build(points: Points, metric: Metric) -> int:
-    """Say how many scans take as long as building an index."""
-    return 20 if metric in ("euclidean", "cosine") and not points.small else 3
-
-
-def choose_engine(points: Points, power: float, k: int) -> type[Scan]:
-    """Pick the quickest engine for a shape. docs/performance.md has the measurements."""
-    if not power or len(points) < 100 + 4 * k:
-        return Scan
-    return KDTree if points.width <= 2 else Bitslice

@@ -117,8 +117,8 @@ class Score(NamedTuple):
         From the top plane down, rows with a 0 beat rows with a 1. If there are enough of
         them, forget the others. If not, they are all in, and we look among the others.
 
-        >>> bin(Score([0b0101, 0b1100], 0).lowest(0b1111, k=1))
-        '0b10'
+        >>> bin(Score([0b0101, 0b1100], 0).lowest(0b1101, k=1))
+        '0b1'
         """
         chosen = 0
         for plane in reversed(self.planes):

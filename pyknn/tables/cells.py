@@ -7,7 +7,7 @@ import re
 from math import nan
 from unicodedata import normalize
 
-MISSING = {"", "na", "n/a", "#n/a", "?", "nan"}
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan"}
 TARGET_NAMES = ("label", "class", "target")
 
 # A number as people dress it up: $1,200.50, 1.234,5, 12 kg, 45%, (300).

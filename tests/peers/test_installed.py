@@ -1,0 +1,64 @@
+"""Install the project as users would, and use it from outside the checkout."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from ..helpers import ROOT, run
+
+TYPED = """
+from pyknn import KNNClassifier, KNNRegressor, LogisticRegression, classify
+
+reveal_type(KNNClassifier(k=1).fit([[0.0]], ["a"]).predict([[1.0]]))
+reveal_type(LogisticRegression().fit([[0], [1]], [0, 1]).predict([[1.0]]))
+reveal_type(KNNRegressor(k=1).fit([[0.0]], [1]).predict([[1.0]]))
+reveal_type(classify([0], [[0]], ["a"], k=1))
+knn: KNNClassifier[str] = KNNClassifier(k=1)
+reveal_type(knn.fit([[0.0]], ["a"]).neighbors([0])[0].row)
+unfitted = KNNClassifier(k=1)
+reveal_type(unfitted.fit([[0.0]], ["a"]).classes_)
+"""
+
+
+def succeed(*words, **options):
+    done = run(*words, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def home(request, tmp_path_factory):
+    """A folder with a new environment in it, which has pyknn and nothing else."""
+    home = tmp_path_factory.mktemp(request.param)
+    source = home / "source"
+    shutil.copytree(ROOT / "pyknn", source / "pyknn", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    if request.param == "wheel":
+        succeed("-m", "pip", "wheel", source, "--wheel-dir", home)
+        [package] = home.glob("*.whl")
+    else:
+        identity = "-c", "user.name=test", "-c", "user.email=test@example.org"
+        for words in ("init",), ("add", "."), (*identity, "commit", "-m", "Test"):
+            succeed(*words, python="git", cwd=source)
+        package = f"git+{source.as_uri()}"
+    succeed("-m", "venv", home / "env")
+    succeed("-m", "pip", "install", package, python=home / "env/bin/python", cwd=home)
+    shutil.rmtree(source)
+    return home
+
+
+def test_the_script_works(home):
+    pipeline = "env/bin/pyknn sample dating | env/bin/pyknn evaluate -"
+    assert "Accuracy" in subprocess.check_output(pipeline, shell=True, cwd=home, text=True)
+    assert list(home.glob("env/lib/*/site-packages/pyknn/LICENSE"))
+
+
+def test_a_users_mypy_sees_precise_types(home):
+    (home / "user.py").write_text(TYPED)
+    options = "--strict", "--python-executable", home / "env/bin/python"
+    printed = succeed("-m", "mypy", *options, "user.py", cwd=home, python=sys.executable)
+    types = [line.split('"')[1].replace("builtins.", "") for line in printed.splitlines()[:-1]]
+    assert types == ["list[str]", "list[int]", "list[float]", "str", "int", "list[str]"]

@@ -1,0 +1,125 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import linear_model, neighbors, preprocessing
+from sklearn.base import clone
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine
+from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+
+import pyknn
+from pyknn.search.distances import METRICS
+
+from ..helpers import PENGUINS
+
+RANDOM = np.random.default_rng(0)
+POINTS, QUERIES = RANDOM.normal(size=(400, 6)), RANDOM.normal(size=(60, 6))
+LABELS = (POINTS[:, 0] + RANDOM.normal(size=400) > 0).astype(int)
+TARGETS = POINTS @ np.arange(6) + RANDOM.normal(size=400)
+TWINS = [
+    (pyknn.KNNClassifier(), neighbors.KNeighborsClassifier(), LABELS, "roc_auc"),
+    (
+        pyknn.KNNClassifier(),
+        neighbors.KNeighborsClassifier(),
+        np.array(["n", "y"])[LABELS],
+        "f1_macro",
+    ),
+    (pyknn.KNNRegressor(), neighbors.KNeighborsRegressor(), TARGETS, None),
+    (pyknn.LinearRegression(), linear_model.LinearRegression(), TARGETS, "r2"),
+    (pyknn.LogisticRegression(), linear_model.LogisticRegression(tol=1e-12), LABELS, "roc_auc"),
+    (pyknn.LogisticRegression(), linear_model.LogisticRegression(tol=1e-12), LABELS, None),
+]
+
+
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("metric", METRICS)
+def test_neighbours_and_probabilities_match(metric, weights):
+    points, queries, labels = POINTS, QUERIES, LABELS
+    if metric == "hamming":  # row n differs from every query in n + 1 columns, so nothing ties
+        points, queries, labels = np.tri(40), np.zeros((2, 40)), LABELS[:40]
+    ours = pyknn.KNNClassifier(7, metric, weights).fit(points, labels)
+    theirs = neighbors.KNeighborsClassifier(7, metric=metric, weights=weights).fit(points, labels)
+    np.testing.assert_allclose(ours.predict_proba(queries), theirs.predict_proba(queries))
+    found, (distances, rows) = (
+        np.array(list(map(ours.neighbors, queries))),
+        theirs.kneighbors(queries),
+    )
+    np.testing.assert_allclose(found[:, :, 0], distances)
+    np.testing.assert_array_equal(found[:, :, 1], rows)
+
+
+@pytest.mark.parametrize("name", ["MinMaxScaler", "StandardScaler", "RobustScaler"])
+def test_scalers_match(name):
+    ours, theirs = (clone(getattr(module, name)()).fit(POINTS) for module in (pyknn, preprocessing))
+    np.testing.assert_allclose(ours.transform(QUERIES), theirs.transform(QUERIES))
+    np.testing.assert_allclose(ours.inverse_transform(QUERIES), theirs.inverse_transform(QUERIES))
+
+
+@pytest.mark.parametrize("frames", [False, True])
+@pytest.mark.parametrize(("ours", "theirs", "answers", "scoring"), TWINS)
+def test_pipelines_score_the_same(ours, theirs, answers, scoring, frames):
+    data = (
+        (pd.DataFrame(POINTS, columns=list("abcdef")), pd.Series(answers))
+        if frames
+        else (POINTS, answers)
+    )
+    pipelines = (
+        make_pipeline(pyknn.StandardScaler(), ours),
+        make_pipeline(preprocessing.StandardScaler(), theirs),
+    )
+    scores = [cross_val_score(p, *data, scoring=scoring, error_score="raise") for p in pipelines]
+    np.testing.assert_allclose(*scores, atol=1e-6)
+    assert np.isfinite(cross_val_score(ours, *data, scoring=scoring, error_score="raise")).all()
+
+
+def test_grid_search():
+    ks, options = [1, 5, 15], {"scoring": "roc_auc", "error_score": "raise"}
+    ours = GridSearchCV(pyknn.KNNClassifier(), {"k": np.array(ks)}, n_jobs=2, **options)
+    theirs = GridSearchCV(neighbors.KNeighborsClassifier(), {"n_neighbors": ks}, **options)
+    np.testing.assert_allclose(
+        *[s.fit(POINTS, LABELS).cv_results_["mean_test_score"] for s in (ours, theirs)]
+    )
+    assert (pickle.loads(pickle.dumps(ours)).predict(QUERIES) == theirs.predict(QUERIES)).all()
+    assert cross_val_predict(
+        pyknn.KNNClassifier(), POINTS, LABELS, method="predict_proba"
+    ).shape == (400, 2)
+
+
+def agree_on_logistic(points, labels):
+    tight = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-13, max_iter=1000)
+    theirs = make_pipeline(preprocessing.StandardScaler(), tight).fit(points, labels)
+    ours = pyknn.LogisticRegression().fit(points, labels)
+    np.testing.assert_allclose(ours.predict_proba(points), theirs.predict_proba(points), atol=1e-5)
+    np.testing.assert_allclose(
+        np.array(ours.equations())[:, 1:] * theirs[0].scale_, tight.coef_, atol=1e-5
+    )
+
+
+@pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer])
+def test_logistic_agrees(load):
+    agree_on_logistic(*load(return_X_y=True))
+
+
+def test_logistic_agrees_on_horse_colic(public):
+    table = np.loadtxt(public / "book/horseColicTraining.txt")
+    agree_on_logistic(table[:, :-1], table[:, -1])
+
+
+def test_frames_are_matched_by_column_name():
+    frame = pd.DataFrame(POINTS, columns=list("abcdef"))
+    knn = pyknn.KNNClassifier().fit(frame, LABELS)
+    assert (knn.predict(frame[list("fedcba")]) == knn.predict(POINTS)).all()
+    with pytest.raises(pyknn.DataError, match="no column 'a'"):
+        knn.predict(frame.rename(columns={"a": "z"}))
+
+
+@pytest.mark.parametrize("nullable", [False, True])
+def test_a_model_takes_a_frame_with_text_and_gaps(nullable):
+    frame, table = pd.read_csv(PENGUINS), pyknn.read_table(PENGUINS)
+    frame = frame.convert_dtypes() if nullable else frame
+    model = pyknn.Model(pyknn.KNNClassifier())
+    assert model.fit(frame, "sex").predict_proba(frame) == model.fit(table, "sex").predict_proba(
+        table
+    )
