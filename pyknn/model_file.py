@@ -17,15 +17,15 @@ from .errors import DataError, UsageError
 from .estimator import sorted_classes
 from .files import Path, replacing
 from .knn import KNNClassifier, KNNRegressor
-from .linear import LinearRegression, LogisticRegression
+from .linear import LinearModel, LinearRegression, LogisticRegression
 from .model import Model, Predictor, wants_one_hot
 from .neighborhood import Neighborhood
-from .regression.terms import Term
+from .regression.terms import Term, choose_terms
 from .scaling import SCALERS
 from .tables.dataset import Schema
 from .tables.encoder import Encoder
 from .tables.schema import Feature
-from .vectors import Points, Vector
+from .vectors import Points, Vector, extent
 
 FORMAT, VERSION = "pyknn model", 1
 DEEPEST = 20  # levels of JSON nesting
@@ -144,28 +144,41 @@ def _rebuild(document: Document) -> Model:
     # Encoding one made-up row shows that the parts fit together, and which columns are flags.
     sample = encoder.encode([[""] if f.categorical else [float("nan")] for f in features])
     if isinstance(estimator, Neighborhood):
-        columns = list(map(_unpack, document["points"]))
-        model.origins_ = document["origins"]
-        if {*map(len, columns)} != {len(model.origins_)} or len(columns) != sample.width:
-            raise ValueError("the points do not match the features")
-        model.points_ = Points(columns=columns, categorical=sample.categorical)
-        if maker := SCALERS[model.scale]:
-            model.scaler_ = scaler = maker()
-            scaler.check_training(sample)
-            scaler.centres_, scaler.spreads_ = map(_finite, document["scaler"])
-        estimator.remember(model.scaled(model.points_), document["answers"])
+        _restore_points(model, estimator, document, sample)
     else:
-        estimator.check_training(sample)
-        for name in _DESCENT:
-            setattr(estimator, f"{name}_", document[name])
-        estimator.history_ = [(step, cost) for step, cost in estimator.history_]
-        estimator.terms_ = [Term(*term) for term in document["terms"]]
-        if {len(_finite(run)) for run in estimator.weights_} != {len(estimator.terms_) + 1}:
-            raise ValueError("the weights do not match the terms")
-        if isinstance(estimator, LogisticRegression):
-            estimator.classes_ = sorted_classes(document["classes"])
-        estimator.predict(sample)
+        _restore_weights(estimator, document, sample)
     return model
+
+
+def _restore_points(model: Model, knn: Neighborhood, document: Document, sample: Points) -> None:
+    columns, model.origins_ = list(map(_unpack, document["points"])), list(document["origins"])
+    if {*map(len, columns)} != {len(model.origins_)} or len(columns) != sample.width:
+        raise ValueError("the points do not match the features")
+    model.encoder_.decode([extent(column)[1] for column in columns])  # every code has a name
+    model.points_ = Points(columns=columns, categorical=sample.categorical)
+    if maker := SCALERS[model.scale]:
+        model.scaler_ = maker().fit(sample)
+        model.scaler_.centres_, model.scaler_.spreads_ = map(_finite, document["scaler"])
+    knn.remember(model.scaled(model.points_), document["answers"])
+    knn.check_queries(sample)
+
+
+def _restore_weights(fit: LinearModel, document: Document, sample: Points) -> None:
+    fit.check_training(sample)
+    for name in _DESCENT:
+        setattr(fit, f"{name}_", document[name])
+    fit.history_ = [(step, cost) for step, cost in fit.history_]
+    fit.terms_ = [
+        Term(int(column), int(power), *rest) for column, power, *rest in document["terms"]
+    ]
+    runs, expected = 1, choose_terms(sample, fit.degree, centred=True, scaled=True)
+    if isinstance(fit, LogisticRegression):
+        fit.classes_ = sorted_classes(document["classes"])
+        runs = len(fit.classes_) if len(fit.classes_) > 2 else len(fit.classes_) - 1
+    sizes = [len(_finite(run)) - 1 for run in fit.weights_]
+    if [t[:2] for t in fit.terms_] != [t[:2] for t in expected] or sizes != [len(expected)] * runs:
+        raise ValueError("the weights do not match the features")
+    fit.equations()
 
 
 def _finite(values: Any) -> Any:

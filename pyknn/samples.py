@@ -11,9 +11,9 @@ from .errors import UsageError, check_count
 DATING_COLUMNS = ("miles", "games", "ice_cream", "liking")
 LINE_COLUMNS = ("x", "y")
 _TYPES = {  # the middle and the spread of yearly flier miles, then of the % of time gaming
-    "didntLike": (58_000, 13_000, 5.5, 3.6),
-    "smallDoses": (9_000, 6_000, 4.0, 3.2),
-    "largeDoses": (35_000, 8_500, 10.5, 2.8),
+    "didntLike": (56_000, 14_000, 4.5, 2.6),
+    "smallDoses": (12_000, 8_000, 4.0, 2.6),
+    "largeDoses": (33_000, 13_000, 12.5, 2.6),
 }
 
 

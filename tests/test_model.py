@@ -83,6 +83,11 @@ def test_ids_and_free_text_are_left_out(name, values, kept):
     assert len(features(nearest(text, ignore=["v"]))) == 1
 
 
+def test_categories_in_another_case():
+    assert nearest("c,y\nred,a\nblue,b\n").predict([["BLUE"]]) == ["b"]
+    assert "'Red' and 'red'" in nearest("c,target\nred,a\nRed,b\n").notes_[0]
+
+
 def test_labels_come_back_as_given():
     model = nearest("x,y\n0,1.000000\n1,1\n5,007\n9,12345678901234567891\n")
     assert model.classes_ == [1, 7, 12345678901234567891]

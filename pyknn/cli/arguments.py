@@ -61,6 +61,7 @@ def _learning(parser: Parser, data: str = DATA) -> None:
     add("--target", metavar="COL", help="what to predict (label, class or target, else the last)")
     add("--features", type=names, metavar="COLS", help="learn from exactly these")
     add("--ignore", type=names, metavar="COLS", help="leave these out")
+    add("--match-case", action="store_const", const=True, help="a and A are different labels")
     _reading(parser)
     add = parser.add_argument_group("model").add_argument
     add("--method", choices=["knn", "linear", "logistic"], default="knn", help="(knn)")

@@ -41,7 +41,7 @@ def read(arguments: Namespace, path: str) -> Table:
     """Read DATA, whichever kind it is."""
     if holds_bitmaps(path):
         return read_bitmaps(path)
-    return read_table(path, **given(arguments, *READING))
+    return read_table(path, **given(arguments, *READING, "match_case"))
 
 
 def model_and_data(arguments: Namespace) -> tuple[Model, Dataset]:

@@ -14,7 +14,6 @@ from ..linear import LinearModel
 from ..model import Model
 from ..neighborhood import Neighborhood, Tuning
 from ..tables.dataset import Dataset
-from ..tables.schema import check_case
 from ..tables.table import where
 from ..text import count_of, some_of
 from . import console, reports
@@ -28,9 +27,6 @@ def evaluate(arguments: Namespace) -> None:
     model, data = model_and_data(arguments)
     test = None if arguments.test is None else read(arguments, arguments.test)
     split = given(arguments, "folds", "holdout", "leave_one_out", "seed", "jobs")
-    if test is not None and not arguments.task and data.schema.target.categorical:
-        place = data.schema.places(test, [*data.schema.features, data.schema.target])[-1]
-        check_case(test, place, {*data.answers, *test.categories(place)})
     result = cross_validate(model, data, test=test, shuffle=not arguments.no_shuffle, **split)
     if test is not None:
         console.note(arguments, [f"{test.source}: {note}" for note in result.testing.notes])

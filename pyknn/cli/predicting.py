@@ -12,6 +12,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from itertools import repeat
 from math import isinf
 from typing import Any
 
@@ -53,7 +54,7 @@ def predict(arguments: Namespace) -> None:
             if arguments.json:
                 text = _as_json(model, table, predictions, chances, reasons)
             elif reasons:
-                text = _as_text(model, table, reasons)
+                text = _as_text(model, table, chances, reasons)
             else:
                 text = _as_csv(model, table, predictions, chances, header=part == 0)
             console.write(text, file)
@@ -125,10 +126,12 @@ def _as_json(
     return "".join(f"{json.dumps(row)}\n" for row in rows)
 
 
-def _as_text(model: Model, table: Table, reasons: list[Explanation]) -> str:
+def _as_text(
+    model: Model, table: Table, chances: list[list[float]], reasons: list[Explanation]
+) -> str:
     lines = []
-    for origin, why in zip(table.origins, reasons):
-        lines += [*reports.explanation(model, where(origin), why), ""]
+    for origin, why, shares in zip(table.origins, reasons, chances or repeat([])):
+        lines += [*reports.explanation(model, where(origin), why, shares), ""]
     return "".join(f"{printable(line)}\n" for line in lines)
 
 
@@ -151,8 +154,12 @@ def ask(arguments: Namespace) -> None:
     except EOFError:
         console.show("")
         return
-    [why] = explain(model, Table.from_rows([cells], [feature.name for feature in features]))
-    console.show("", *reports.explanation(model, model.schema_.target.name, why))
+    row = Table.from_rows([cells], [feature.name for feature in features])
+    [why], [shares] = (
+        explain(model, row),
+        model.predict_proba(row) if model.task == "classify" else [[]],
+    )
+    console.show("", *reports.explanation(model, model.schema_.target.name, why, shares))
 
 
 def _is_model(path: str) -> bool:

@@ -153,10 +153,13 @@ def _equations(model: Model, estimator: LinearModel) -> list[str]:
     return lines
 
 
-def explanation(model: Model, title: str, why: Explanation) -> list[str]:
+def explanation(model: Model, title: str, why: Explanation, shares: list[float]) -> list[str]:
     """Show the neighbours that voted, or the terms that were added up."""
     schema = model.schema_
     lines = [f"{title}: {answer(schema, why.prediction)}"]
+    if shares:
+        likely = sorted(zip(model.classes_, shares), key=lambda pair: -pair[1])
+        lines.append("  " + some_of([f"{schema.spell(x)} {p:.1%}" for x, p in likely if p]))
     if why.terms:
         names = _sum_names(model)
         name = names[model.classes_.index(why.prediction) if len(names) > 1 else 0]

@@ -55,31 +55,33 @@ def cross_validate(
     model, rows = _prepare(model, data, target, features, ignore, jobs)
     count, draw = len(rows.answers), seed if shuffle else None
     strata = rows.answers if model.task == "classify" else bytes(count)
-    if test is not None or holdout is not None:
-        if test is not None:
-            training, testing = rows, prepare_like(as_table(test), rows.schema)
-        elif holdout is not None:
-            held = hold_out(strata, holdout, draw)
-            training, testing = rows.take(others(held, count)), rows.take(held)
-        return Evaluation(rows, testing, *_fit_and_predict(model, training, testing, executor))
-    searches = isinstance(model.estimator, Neighborhood)
+    if test is not None:
+        testing = prepare_like(as_table(test), rows.schema, rows.answers)
+        return Evaluation(rows, testing, *_fit_and_predict(model, rows, testing, executor))
+    if holdout is not None:
+        held = hold_out(strata, holdout, draw)
+        return Evaluation(rows, rows.take(held), *_fold(model, rows, executor, held))
     if leave_one_out and isinstance(knn := model.estimator, Neighborhood):
         if knn.k == "auto":
-            raise UsageError(
-                "leave-one-out would score k=auto on the rows that chose it: use folds"
-            )
+            raise UsageError("that would score k=auto on the rows that chose it: use folds")
         model.learn(rows)
         by_row = left_out(knn, model.scaler_, model.points_, range(count), [knn.k_], executor)
         return Evaluation(rows, rows, list(chain(*by_row)), [knn.k_])
     tests = stratified_folds(strata, count if leave_one_out else folds, draw)
-    # k-NN spends its time on queries, so it shares those out. Descent shares out whole folds.
-    if searches:
+    return _in_folds(model, rows, tests, jobs, executor)
+
+
+def _in_folds(
+    model: Model, rows: Dataset, tests: list[list[int]], jobs: Jobs, executor: Executor | None
+) -> Evaluation:
+    """k-NN spends its time on queries, so it shares those out. Descent shares out whole folds."""
+    if isinstance(model.estimator, Neighborhood):
         outcomes = [_fold(model, rows, executor, held) for held in tests]
     else:
         outcomes = spread(partial(_fold, model, rows, None), tests, jobs, executor, "folds")
     predictions, ks, converged = zip(*outcomes)
     by_place = dict(zip(chain(*tests), chain(*predictions)))
-    predicted = list(map(by_place.__getitem__, range(count)))
+    predicted = list(map(by_place.__getitem__, range(len(by_place))))
     return Evaluation(rows, rows, predicted, list(chain(*ks)), all(converged))
 
 

@@ -60,7 +60,7 @@ def read_bitmaps(*paths: Path) -> Table:
     table = Table(source, [*header, "label"], len(header) + 1)
     table.pieces = [[column] for column in transpose_bytes(pixels)]
     table.pieces.append(["\0".join(labels)])
-    table.origins, table.shape = names, usual
+    table.origins, table.shape, table.match_case = names, usual, True
     table.notes = [f"skipped {some_of(skipped)}: not bitmaps"] if skipped else []
     return table
 

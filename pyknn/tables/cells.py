@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from math import nan
 from unicodedata import normalize
 
@@ -31,7 +32,20 @@ def clean(cell: str) -> str:
 
 def fold(name: str) -> str:
     """Reduce a name to what is compared, so that case and spacing do not matter."""
-    return " ".join(normalize("NFC", name).casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().split())
+
+
+def case_clash(texts: Iterable[str]) -> tuple[str, str] | None:
+    """Find two spellings of what may be one word.
+
+    >>> case_clash(["no", "yes", "Yes"])
+    ('Yes', 'yes')
+    """
+    seen: dict[str, str] = {}
+    for text in sorted(texts):
+        if (other := seen.setdefault(fold(text), text)) != text:
+            return other, text
+    return None
 
 
 def with_points(text: str) -> str:

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from ..errors import DataError
 from ..text import count_of, some_of
-from ..vectors import LARGEST_TARGET, Points, take
-from .cells import number
-from .schema import Column, ColumnName, Feature, check_for_totals, choose_features, find_target
+from ..vectors import Points, take
+from . import answers
+from .schema import Column, ColumnName, Feature, choose_features, find_target
 from .table import Origin, Table
 
 
@@ -36,11 +36,8 @@ class Schema(NamedTuple):
             model = "{} by {} bitmaps".format(*self.shape) if self.shape else "a table"
             size = "{} by {}".format(*table.shape)
             raise DataError(f"{table.source} has {size} bitmaps, but the model learnt from {model}")
-        exact = {name: place for place, name in enumerate(table.names)}
-        if table.header and (self.named or all(feature.name in exact for feature in wanted)):
-            if len(exact) == len(table.names) and all(feature.name in exact for feature in wanted):
-                return [exact[feature.name] for feature in wanted]
-            return [_find_named(table, feature.name) for feature in wanted]
+        if table.header and (self.named or all(table.matching(f.name) for f in wanted)):
+            return [table.find(feature.name, by_number=False) for feature in wanted]
         everything = list(range(self.width))
         features = [feature.place for feature in self.features]
         unlabelled = [place for place in everything if place != self.target.place]
@@ -59,12 +56,6 @@ class Schema(NamedTuple):
             table.categories(place) if feature.categorical else table.numbers(place, True) or ()
             for feature, place in zip(self.features, self.places(table, self.features))
         ]
-
-
-def _find_named(table: Table, name: str) -> int:
-    if not table.matching(name):
-        raise DataError(f"{table.source} has no column {name!r}; it has {some_of(table.names, 20)}")
-    return table.find(name)
 
 
 class Dataset(NamedTuple):
@@ -97,77 +88,50 @@ def prepare(
 ) -> Dataset:
     """Make a training table into a data set for a task: "classify" or "regress"."""
     place = find_target(table, target)
-    check_for_totals(table, ())
+    answers.check_named_totals(table)
     columns, notes = choose_features(table, place, features, ignore)
-    check_for_totals(
-        table, [cells for feature, cells in columns.items() if not feature.categorical]
-    )
-    answers, spellings = _answers(table, place, task, None)
-    answer = Feature(table.names[place], place, spellings is None)
+    answers.check_unnamed_totals(table, [columns[f] for f in columns if not f.categorical])
+    text = task == "classify" and answers.holds_text(table, place)
     layout = len(table.names), bool(table.header), table.shape
-    schema = Schema(list(columns), answer, task, *layout, spellings or {})
-    return _with_answers(table, schema, list(columns.values()), answers, notes)
+    schema = Schema(list(columns), Feature(table.names[place], place, text), task, *layout, {})
+    return _with_answers(table, schema, list(columns.values()), place, notes)
 
 
-def prepare_like(table: Table, schema: Schema) -> Dataset:
-    """Make a test table into a data set with the columns of a training one."""
+def prepare_like(table: Table, schema: Schema, labels: Iterable[Any] = ()) -> Dataset:
+    """Make a test table into a data set like a training one, which had some `labels`."""
     place = schema.places(table, [*schema.features, schema.target])[-1]
-    check_for_totals(table, ())
-    answers, _ = _answers(table, place, schema.task, schema.target.categorical)
-    return _with_answers(table, schema, schema.columns(table), answers, [])
-
-
-def _answers(
-    table: Table, place: int, task: str, text: bool | None
-) -> tuple[Sequence[Any], dict[Any, str] | None]:
-    """Return a column's answers, with "" for missing ones; and for numbers, their spellings."""
-    cells = table.categories(place)
-    if task == "classify" and text is None:
-        text = any(number(cell.replace(",", ".")) is None for cell in set(cells))
-    if text:
-        return cells, None
-    if task == "regress" and table.numbers(place) is None:
-        row = next(row for row, cell in enumerate(cells) if number(cell) is None)
-        raise table.error(
-            row, place, f"regression needs a target of numbers, not {cells[row]!r:.60}"
-        )
-    values = table.numbers(place, required=True) or ()
-    if task == "regress":
-        if large := [row for row, value in enumerate(values) if abs(value) > LARGEST_TARGET]:
-            raise table.error(large[0], place, f"past the limit of {LARGEST_TARGET:g} for a target")
-        return ["" if isnan(value) else float(value) for value in values], {}
-    labels = {cell: _label(cell, value) for cell, value in dict(zip(cells, values)).items()}
-    longest_first = sorted(labels, key=lambda cell: (len(cell), cell), reverse=True)
-    spellings = {labels[cell]: cell for cell in longest_first}
-    unusual = {label: cell for label, cell in spellings.items() if cell != str(label)}
-    return list(map(labels.__getitem__, cells)), unusual
-
-
-def _label(cell: str, value: float) -> Any:
-    """Whole numbers become ints. Long ones are read again, since a float drops their digits."""
-    if isnan(value):
-        return ""
-    return int(cell) if cell.isdecimal() and len(cell) < 400 else value if value % 1 else int(value)
+    answers.check_named_totals(table)
+    return _with_answers(table, schema, schema.columns(table), place, [], labels)
 
 
 def _with_answers(
-    table: Table, schema: Schema, columns: list[Column], answers: Sequence[Any], notes: list[str]
+    table: Table,
+    schema: Schema,
+    columns: list[Column],
+    place: int,
+    notes: list[str],
+    known: Iterable[Any] = (),
 ) -> Dataset:
-    data = Dataset(schema, columns, answers, table.origins, table.source)
-    if "" in answers:
-        data = data.take([row for row, answer in enumerate(answers) if answer != ""])
-        if not data.answers:
+    if schema.task == "regress":
+        given = answers.targets(table, place)
+    elif schema.target.categorical:
+        given = answers.text_labels(table, place, known)
+    else:
+        given, spellings = answers.numeric_labels(table, place)
+        schema = schema._replace(spellings=spellings)
+    data, notes = Dataset(schema, columns, given, table.origins, table.source), table.notes + notes
+    if skipped := given.count(""):
+        if skipped == len(given):
             raise DataError(f"{table.source}: no row has a value for {schema.target.name}")
-        skipped = count_of(len(answers) - len(data.answers), "row")
-        notes = [*notes, f"skipped {skipped} with no {schema.target.name}"]
+        data = data.take([row for row, answer in enumerate(given) if answer != ""])
+        notes.append(f"skipped {count_of(skipped, 'row')} with no {schema.target.name}")
     gaps = [
         f"{feature.name} ({count:,})"
         for feature, column in zip(schema.features, data.columns)
         if (count := column.count("") if feature.categorical else count_missing(column))
     ]
-    if gaps:
-        notes = [*notes, f"filled missing cells in {some_of(gaps)}"]
-    return data._replace(notes=[*table.notes, *notes])
+    notes += [f"filled missing cells in {some_of(gaps)}"] if gaps else []
+    return data._replace(notes=notes)
 
 
 def count_missing(numbers: Column) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..regression.terms import check_terms
 from ..vectors import Points, Vector
+from .cells import fold
 from .dataset import count_missing
 from .schema import Column, Feature
 
@@ -20,7 +21,7 @@ class Encoder:
 
     A missing number takes the training median; a missing category is one more category.
     Categories become codes in one column, or with `one_hot`, a column of 0 and 1 each.
-    One never seen in training matches none of them.
+    One never seen in training, even in another case, matches none of them.
 
     >>> encoder = Encoder([Feature("colour", 0, True)], [["red", "blue"]], one_hot=True)
     >>> encoder.names(), list(map(list, encoder.encode([["red", "green"]])))
@@ -69,7 +70,9 @@ class Encoder:
         for place, (feature, column) in enumerate(zip(self.features, columns)):
             if feature.categorical:
                 known = {category: code for code, category in enumerate(self.summary(place))}
-                codes = list(map(known.get, column, repeat(len(known))))
+                alike = {fold(category): code for category, code in known.items()}
+                meant = {c: known.get(c, alike.get(fold(c), len(known))) for c in set(column)}
+                codes = list(map(meant.__getitem__, column))
                 gaps[f"new categories in {feature.name}"] += codes.count(len(known))
                 if self.one_hot:
                     encoded += [bytes(map(code.__eq__, codes)) for code in known.values()]

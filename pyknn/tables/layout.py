@@ -87,10 +87,10 @@ def over_numbers(first: Row, body: Sequence[Row]) -> list[str]:
     return cells
 
 
-def has_header(first: Row, body: Sequence[Row], known: Collection[str]) -> bool:
+def has_header(first: Row, body: Sequence[Row], known: Collection[str], line: int) -> bool:
     """Decide whether the first row names the columns. `known` are names that we expect.
 
-    >>> has_header(["x", "y"], [["1", "2"]], ()), has_header(["1", "a"], [["2", "b"]], ())
+    >>> has_header(["x", "y"], [["1", "2"]], (), 1), has_header(["1", "a"], [["2", "b"]], (), 1)
     (True, False)
     """
     novel = [cell for place, cell in enumerate(first) if all(row[place] != cell for row in body)]
@@ -107,13 +107,15 @@ def has_header(first: Row, body: Sequence[Row], known: Collection[str]) -> bool:
     if not words:
         from_zero = counting and whole[0] == 0 and len(whole) == len(cells) and len(body) >= 20
         return from_zero and all(cell in novel for cell in first if cell not in cells)
-    if all(map(is_numeric, words)):
+    dressed = (number(cell) is None and is_numeric(cell) for row in body[:12] for cell in row)
+    if all(map(is_numeric, words)) and any(dressed):
         return False  # numbers with units or separators, to be refused later as such
-    if len(words) == len(cells) or counting:
+    mistyped = words[0][0].isdigit() and len(novel) < len(first)
+    if (len(words) == len(cells) or counting) and not mistyped:
         return True
     raise DataError(
-        f"the first row has numbers, but also {words[0]!r:.60} above a column of numbers. "
-        "Correct that cell, or say --header or --no-header"
+        f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is not a number, "
+        "but its row looks like data. Correct it, or say --header"
     )
 
 

@@ -30,16 +30,19 @@ def read_table(
     skip_rows: int = 0,
     delimiter: str | None = None,
     encoding: str = "utf-8-sig",
+    match_case: bool = False,
 ) -> Table:
     """Read a file, a .gz file, an open text file, or "-" for standard input.
 
     The delimiter and whether there is a header are worked out unless given. `names` name
-    the columns, in place of any header. docs/data.md lists what is accepted and refused.
+    the columns, in place of any header. With `match_case`, "a" and "A" may be two labels.
+    docs/data.md lists what is accepted and refused.
 
     >>> read_table(io.StringIO("Survey\\nheight;kind\\n1,5;a\\n2;b\\n"))
     <Table from the input: 2 rows of height, kind>
     """
     [table] = read_in_parts(source, inf, (), header, names, skip_rows, delimiter, encoding)
+    table.match_case = match_case
     return table
 
 

@@ -31,8 +31,9 @@ def _blocks(stream: IO[str]) -> Iterator[StringIO]:
         if len(block) - block.rfind("\n", 0, -1) > LONGEST_LINE:
             line = lines + block.count("\n", 0, -1)
             raise DataError(f"line {line}: longer than the limit of {LONGEST_LINE:,} characters")
-        if "\0" in block:  # as in UTF-16
-            raise UnicodeError
+        if "\0" in block:
+            line = lines + block.count("\n", 0, block.index("\0"))
+            raise DataError(f"line {line}: a NUL character. If this is UTF-16, use --encoding")
         if '" ' in block:  # `csv` takes padding before a quoted cell, but not after it
             block = re.sub(r'(?m)(?<![^\s,;|]")" +(?=[,;|\t]|\r?$)', '"', block)
         yield StringIO(block.removeprefix("\ufeff"))
@@ -113,11 +114,19 @@ class Parser:
         if not rows:
             raise DataError("there are no rows of data")
         self.width = layout.table_width(rows)
-        if titles := layout.count_titles(list(map(self._mend, rows)), self.width):
-            self.notes.append(f"skipped {count_of(titles, 'line')} of text above the table")
+        titles = layout.count_titles(list(map(self._mend, rows)), self.width)
+        above, line_above = rows[titles - 1], lines[titles - 1]
         rows, lines = list(map(self._fit, rows[titles:], lines[titles:])), lines[titles:]
         if header is None:
-            header = layout.has_header(rows[0], rows[1:], known)
+            header = layout.has_header(rows[0], rows[1:], known, lines[0])
+        if titles:
+            if (
+                not header
+                and abs(len(above) - self.width) == 1 < len(above)
+                and "#" not in above[0]
+            ):
+                self._fit(above, line_above)  # no title, but a row or a header that is ragged
+            self.notes.append(f"skipped {count_of(titles, 'line')} of text above the table")
         self.heading = [" ".join(name.split()) for name in rows[0]] if header else None
         cells = layout.over_numbers(rows[1], rows[2:]) if header and len(rows) > 2 else []
         if len(cells) > 1 and not any(map(is_numeric, cells)):

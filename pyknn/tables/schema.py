@@ -4,14 +4,16 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import inf, isclose, isnan
+from itertools import count
+from math import isnan
+from operator import eq
 from typing import Any, NamedTuple, Union
 
 from ..errors import DataError
 from ..text import some_of
-from ..vectors import Vector
-from .cells import TARGET_NAMES, clean, fold, is_numeric
+from .cells import TARGET_NAMES, case_clash, clean, is_numeric
 from .table import Table
 
 ColumnName = Union[str, int]  # a name, or a number from 1
@@ -20,7 +22,6 @@ Column = Sequence[Any]  # numbers with NaN for missing, or categories with "" fo
 MOST_CATEGORIES = 10_000
 MOST_WHOLE_CLASSES = 20  # a target with more different whole numbers is a quantity
 LONG_ENOUGH = 20  # rows, before counting 1, 2, 3 marks a column as a counter
-_TOTALS = r"(grand |sub-?)?(totals?|sum|average|mean):?"
 
 
 class Feature(NamedTuple):
@@ -41,27 +42,10 @@ def find_target(table: Table, target: ColumnName | None) -> int:
 
 def infer_task(table: Table, target: ColumnName | None = None) -> str:
     """Say "classify" for text or a few whole numbers, and "regress" for other numbers."""
-    place = find_target(table, target)
-    if (numbers := table.numbers(place)) is None:
-        check_case(table, place, map(clean, set(table.cells(place))))
+    numbers = table.numbers(find_target(table, target))
     values = [value for value in set(numbers or ()) if not isnan(value)]
     whole = len(values) <= MOST_WHOLE_CLASSES and all(value % 1 == 0 for value in values)
     return "classify" if whole else "regress"
-
-
-def check_case(table: Table, place: int, labels: Iterable[Any]) -> None:
-    """Refuse labels such as "Yes" and "yes", which may be one class or two."""
-    seen: dict[str, str] = {}
-    for label in sorted(label for label in labels if isinstance(label, str)):
-        if (other := seen.setdefault(label.casefold(), label)) != label:
-            cells = table.categories(place)
-            odd, usual = sorted((label, other), key=lambda x: cells.count(x) or inf)
-            raise table.error(
-                cells.index(odd),
-                place,
-                f"the labels {odd!r} and {usual!r} differ only in case. "
-                "Spell them alike, or say --task classify if they are two classes",
-            )
 
 
 def choose_features(
@@ -79,25 +63,23 @@ def choose_features(
     places -= set(map(table.find, _listed(ignore or ())))
     if not places:
         raise DataError(f"{table.source} has no column to learn from, besides the target")
+    reasons = {place: _why_left_out(table, place) for place in sorted(places) if features is None}
+    kept = [place for place in sorted(places) if not reasons.get(place)] or [reasons.popitem()[0]]
+    if len(set(names := [table.names[place] for place in kept])) < len(names):
+        table.find(Counter(names).most_common(1)[0][0])  # which refuses, and says why
+    left_out = [f"{table.names[place]} ({reason})" for place, reason in reasons.items() if reason]
+    notes = [f"left out {some_of(left_out)}; --features overrides this"] if left_out else []
     columns: dict[Feature, Column] = {}
-    left_out: dict[Feature, str] = {}
-    for place in sorted(places):
-        marked = features is None and len(places) > 1 and _is_named_as_id(table.names[place])
-        numbers = None if marked else table.numbers(place)
-        feature = Feature(table.names[place], place, numbers is None)
-        columns[feature] = column = table.categories(place) if numbers is None else numbers
-        if features is None and (reason := _why_left_out(table, feature, column)):
-            left_out[feature] = reason
-    if len(left_out) == len(columns):  # the last remaining feature stays
-        last, _ = left_out.popitem()
-        del columns[last]
-        numbers = table.numbers(last.place)
-        column = table.categories(last.place) if numbers is None else numbers
-        columns[last._replace(categorical=numbers is None)] = column
-    kept = {feature: column for feature, column in columns.items() if feature not in left_out}
-    _check_features(table, kept)
-    reasons = [f"{feature.name} ({reason})" for feature, reason in left_out.items()]
-    return kept, [f"left out {some_of(reasons)}; --features overrides this"] if reasons else []
+    for place, name in zip(kept, names):
+        numbers = table.numbers(place)
+        column: Column = numbers or table.categories(place)
+        columns[Feature(name, place, numbers is None)] = column
+        if numbers is None and len(categories := set(column)) > MOST_CATEGORIES:
+            problem = f"{len(categories):,} categories are past the limit of {MOST_CATEGORIES:,}"
+            raise DataError(f"{table.source}, column {name}: {problem}")
+        if numbers is None and not table.match_case and (pair := case_clash(categories)):
+            notes.append(f"{name} has both {pair[0]!r} and {pair[1]!r}, kept as two categories")
+    return columns, notes
 
 
 def _listed(names: Iterable[ColumnName]) -> Iterable[ColumnName]:
@@ -111,48 +93,19 @@ def _is_named_as_id(name: str) -> bool:
     return bool(re.fullmatch(marks, words))
 
 
-def _why_left_out(table: Table, feature: Feature, column: Column) -> str:
-    rows = len(column)
-    if feature.categorical:
-        filled = [cell for cell in column if cell]
-        if _is_named_as_id(feature.name) and all(map(is_numeric, set(filled[:1000]))):
-            return "an id"
-        return "mostly unique text" if len(set(filled)) > max(5, len(filled) / 2) else ""
-    if isnan(column[0]) and all(map(isnan, column)):
+def _why_left_out(table: Table, place: int) -> str:
+    name, rows = table.names[place], len(table)
+    if _is_named_as_id(name) and any(map(is_numeric, table.cells(place)[:100])):
+        return "an id"
+    if (column := table.numbers(place)) is None:
+        counts = Counter(table.cells(place))
+        filled = [times for cell, times in counts.items() if clean(cell)]
+        return "mostly unique text" if len(filled) > max(5, sum(filled) / 2) else ""
+    if all(map(isnan, column)):
         return "empty"
-    if rows >= LONG_ENOUGH and feature.name.lower().endswith("id"):  # userid, but not acid
+    if rows >= LONG_ENOUGH and name.lower().endswith("id"):  # userid, but not acid
         return "an id" if len({value for value in column if value % 1 == 0}) == rows else ""
-    if rows >= LONG_ENOUGH and feature.place == 0 and not (table.header and table.header[0]):
-        counts = column[0] in (0, 1) and all(x == n for n, x in enumerate(column, int(column[0])))
-        return "a row counter" if counts else ""
+    if rows >= LONG_ENOUGH and place == 0 and not (table.header and table.header[0]):
+        counts_up = column[0] in (0, 1) and all(map(eq, column, count(column[0])))
+        return "a row counter" if counts_up else ""
     return ""
-
-
-def _check_features(table: Table, columns: dict[Feature, Column]) -> None:
-    names = [feature.name for feature in columns]
-    if len(set(names)) < len(names):
-        for name in names:
-            table.find(name)
-    for feature, column in columns.items():
-        if feature.categorical and (count := len(set(column))) > MOST_CATEGORIES:
-            raise DataError(
-                f"{table.source}: {feature.name} has {count:,} categories, "
-                f"past the limit of {MOST_CATEGORIES:,}"
-            )
-
-
-def check_for_totals(table: Table, numeric: Sequence[Vector]) -> None:
-    """Refuse a last row that sums up the others, whether it says so or only adds up."""
-    last, problem = len(table) - 1, "this looks like a row of totals: remove it"
-    for place, pieces in enumerate(table.pieces):
-        cell = pieces[-1].rpartition("\0")[2] if isinstance(pieces[-1], str) else ""
-        says_so = cell[:1].isalpha() and re.fullmatch(_TOTALS, fold(cell))
-        if says_so and last > 2 and table.cells(place).count(cell) == 1:
-            raise table.error(last, place, problem)
-    if last >= 5 and len(numeric) > 1 and all(map(_ends_in_total, numeric)):
-        raise table.error(last, 0, problem)
-
-
-def _ends_in_total(column: Vector) -> bool:
-    values = [value for value in column[:-1] if not isnan(value)]
-    return column[-1] not in values and isclose(sum(values), column[-1], rel_tol=1e-6)

@@ -7,6 +7,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from math import isfinite, isinf
 from typing import Any, Union
 
@@ -43,6 +44,7 @@ class Table:
         self.notes: list[str] = []
         self.shape: tuple[int, int] | None = None  # height and width, if the rows are bitmaps
         self.decimal_commas: bool | None = False  # None: in the columns that have commas
+        self.match_case = False  # whether labels that differ only in case are meant to
         self._numbers: dict[tuple[int, bool], Vector | None] = {}
 
     @classmethod
@@ -79,22 +81,26 @@ class Table:
 
     def matching(self, name: str) -> list[int]:
         """Return the columns with this name; failing that, with this name in another case."""
-        if name in self.names:
-            return [place for place, other in enumerate(self.names) if other == name]
-        return [place for place, other in enumerate(self.names) if fold(other) == fold(name)]
+        places = self._places.get(fold(name), [])
+        return [place for place in places if self.names[place] == name] or places
 
-    def find(self, column: str | int) -> int:
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.names):
+            places.setdefault(fold(name), []).append(place)
+        return places
+
+    def find(self, column: str | int, by_number: bool = True) -> int:
         """Return the place, from 0, of a column given by its name or its number from 1."""
         places = self.matching(column) if isinstance(column, str) else []
-        if len(places) > 1:
+        if len(places) == 1:
+            return places[0]
+        if places:
             raise DataError(f"{self.source} has {len(places)} columns named {column!r}")
-        if not places and str(column).isdecimal() and 1 <= float(column) <= len(self.names):
+        if by_number and str(column).isdecimal() and 1 <= float(column) <= len(self.names):
             return int(column) - 1
-        if not places:
-            raise DataError(
-                f"{self.source} has no column {column!r}; it has {some_of(self.names, 20)}"
-            )
-        return places[0]
+        raise DataError(f"{self.source} has no column {column!r}; it has {some_of(self.names, 20)}")
 
     def cells(self, column: int) -> list[str]:
         """Return a column's cells as they were written."""

@@ -62,7 +62,7 @@ def test_dropped_columns_and_unfinished_fits_are_named(cli):
 def test_labels_that_differ_only_in_case(cli, write):
     text = "x,y\n1,yes\n2,no\n3,Yes\n4,yes\n"
     assert "line 4, column 2" in cli("train", "-", "-k", 1, stdin=text, status=1).err
-    assert "3 classes" in cli("train", "-", "-k", 1, "--task", "classify", stdin=text).out
+    assert "3 classes" in cli("train", "-", "-k", 1, "--match-case", stdin=text).out
     test = "--test", write("x,y\n1,NO\n")
     assert "'NO'" in cli("evaluate", "-", "-k", 1, *test, stdin="x,y\n1,no\n", status=1).err
 

@@ -82,7 +82,7 @@ def test_bitmaps_are_predicted_and_drawn(cli, write, tmp_path):
     stroke = ("0" * 13 + "1" * 7 + "0" * 12 + "\n") * 32
     mine = write(stroke, "mine.txt")
     assert cli("predict", tmp_path / "m.json", mine, mine).out.splitlines()[1:] == [f"{mine},1"] * 2
-    assert cli("predict", tmp_path / "m.json", DIGITS / "test").out.count("\n") == 101
+    assert cli("predict", tmp_path / "m.json", DIGITS / "test").out.count("\n") == 201
     drawn = cli("predict", tmp_path / "m.json", "--explain", stdin=stroke).out
     assert drawn.count(f"|{' ' * 13}#######{' ' * 12}|") >= 16
     assert "train, 1_" in drawn

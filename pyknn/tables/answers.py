@@ -1,0 +1,81 @@
+# SPDX-License-Identifier: MIT
+"""Read the target column: labels for classifying, or numbers for regression.
+
+A missing answer is "". Rows that are no examples at all, such as totals, are refused.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from math import inf, isclose, isnan
+from typing import Any
+
+from ..vectors import LARGEST_TARGET, Vector
+from .cells import case_clash, fold, number
+from .table import Table
+
+_TOTALS = r"(grand |sub-?)?(totals?|sum|average|mean):?"
+_REMOVE_TOTALS = "this looks like a row of totals: remove it"
+
+
+def holds_text(table: Table, place: int) -> bool:
+    """Say whether a column of labels has any that is not a number."""
+    return any(number(cell.replace(",", ".")) is None for cell in set(table.cells(place)))
+
+
+def text_labels(table: Table, place: int, known: Iterable[str]) -> list[str]:
+    """Refuse labels such as "Yes" and "yes", here or among `known`: are they one class or two?"""
+    labels = table.categories(place)
+    if not table.match_case and (pair := case_clash({*labels, *known})):
+        odd, usual = sorted(pair, key=lambda label: labels.count(label) or inf)
+        problem = f"the labels {odd!r} and {usual!r} differ only in case or form"
+        advice = "Spell them alike, or say --match-case if they are two classes"
+        raise table.error(labels.index(odd), place, f"{problem}. {advice}")
+    return labels
+
+
+def numeric_labels(table: Table, place: int) -> tuple[list[Any], dict[Any, str]]:
+    """Return labels as numbers, and the file's spelling of those that Python spells otherwise."""
+    cells, values = table.categories(place), table.numbers(place, required=True) or ()
+    labels = {cell: _label(cell, value) for cell, value in dict(zip(cells, values)).items()}
+    longest_first = sorted(labels, key=lambda cell: (len(cell), cell), reverse=True)
+    spellings = {labels[cell]: cell for cell in longest_first}
+    unusual = {label: cell for label, cell in spellings.items() if cell != str(label)}
+    return list(map(labels.__getitem__, cells)), unusual
+
+
+def _label(cell: str, value: float) -> Any:
+    if isnan(value):
+        return ""
+    if cell.isdecimal() and len(cell) < 400:  # a float would drop the digits of a long one
+        return int(cell)
+    return value if value % 1 else int(value)
+
+
+def targets(table: Table, place: int) -> list[Any]:
+    """Return a regression's targets."""
+    if (values := table.numbers(place)) is None:
+        row, cell = next(pair for pair in enumerate(table.cells(place)) if number(pair[1]) is None)
+        raise table.error(row, place, f"regression needs a target of numbers, not {cell!r:.60}")
+    if large := [row for row, value in enumerate(values) if abs(value) > LARGEST_TARGET]:
+        raise table.error(large[0], place, f"past the limit of {LARGEST_TARGET:g} for a target")
+    return ["" if isnan(value) else float(value) for value in values]
+
+
+def check_named_totals(table: Table) -> None:
+    """Refuse a last row that calls itself a total."""
+    for place, (*_, piece) in enumerate(table.pieces):
+        cell = piece.rpartition("\0")[2] if isinstance(piece, str) else ""
+        says_so = cell[:1].isalpha() and re.fullmatch(_TOTALS, fold(cell))
+        if says_so and len(table) > 3 and table.cells(place).count(cell) == 1:
+            raise table.error(-1, place, _REMOVE_TOTALS)
+
+
+def check_unnamed_totals(table: Table, numeric: Sequence[Vector]) -> None:
+    """Refuse a last row that is the sum of the others in all of several columns."""
+    for column in numeric:
+        if not isclose(sum(value for value in column[:-1] if not isnan(value)), column[-1]):
+            return
+    if len(table) > 5 and len(numeric) > 1 and all(c[-1] not in c[:-1] for c in numeric):
+        raise table.error(-1, 0, _REMOVE_TOTALS)
