@@ -15,7 +15,7 @@ from sklearn.datasets import load_digits, load_iris
 from pyknn import samples
 
 HERE = Path(__file__).parent
-TRAINING_EACH, TEST_EACH = 40, 10  # bitmaps of each digit
+TRAINING_EACH, TEST_EACH = 80, 20  # bitmaps of each digit
 
 
 def write_table(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
