@@ -45,16 +45,15 @@ def gradient_descent(
     >>> gradient_descent(lambda theta: [2 * (theta[0] - 3)], [0], learning_rate=0.25).theta
     [2.9999999999998295]
     """
-    rate = (
-        check_size("learning_rate", learning_rate, zero=False) if learning_rate is not None else 0
-    )
+    if learning_rate is not None:
+        check_size("learning_rate", learning_rate, zero=False)
     theta, adapt, log = list(start), AdaptiveRate(), CostLog(cost, trace)
     for iteration in range(check_count("iterations", iterations)):
         if iteration == log.due:
             log.record(iteration, theta)
         slope = gradient(theta)
-        step = rate or adapt(theta, slope)
-        theta = [value - step * rise for value, rise in zip(theta, slope)]
+        rate = learning_rate or adapt(theta, slope)
+        theta = [value - rate * rise for value, rise in zip(theta, slope)]
         if not hypot(*slope) >= tolerance:  # flat enough, or no longer a number
             break
     log.record(iteration + 1, theta, last=True)
@@ -122,9 +121,9 @@ class CostLog:
 
     def record(self, iteration: int, theta: list[float], last: bool = False) -> None:
         """Note the cost at this point of the descent, or stop one that has blown up."""
-        if not all(map(isfinite, theta)) or not isfinite(
-            cost := self.cost(theta) if self.cost else 0
-        ):
+        finite = all(map(isfinite, theta))
+        cost = self.cost(theta) if self.cost and finite else 0
+        if not (finite and isfinite(cost)):
             raise FitError(f"the descent diverged by step {iteration}: use a smaller learning rate")
         if self.cost and (iteration == self.next_entry or last):
             self.history.append((iteration, cost))

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from typing import Any
 
 
 class Error(ValueError):
@@ -35,8 +36,8 @@ def check_count(name: str, value: object, least: int = 1) -> int:
     return int(value.__index__())
 
 
-def check_size(name: str, value: object, zero: bool = True) -> float:
+def check_size(name: str, value: Any, zero: bool = True) -> float:
     """Return a setting that must be a finite number, and not negative, or refuse it."""
-    if not isinstance(value, (int, float)) or not 0 <= value < 1e100 or not (value or zero):
+    if not hasattr(value, "__float__") or not 0 <= value < 1e100 or not (value or zero):
         raise UsageError(f"{name} must be a number {'from' if zero else 'above'} 0, not {value!r}")
     return float(value)

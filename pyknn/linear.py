@@ -58,7 +58,7 @@ class LinearModel(Estimator):
         columns = term_columns(self.terms_, points)[skipped:]
         blurs = [1.0, *[term.blur for term in self.terms_]]
         problem = Problem(loss(Points(columns=columns)), l2, blurs[skipped:])
-        if self.learning_rate is None:
+        if default:
             descent = conditioned_descent(problem, self.iterations, trace)
         else:
             rate = check_size("learning_rate", self.learning_rate, zero=False)

@@ -102,6 +102,11 @@ def test_divergence_is_refused_with_a_rate_that_works(data, rate):
     assert fit.history_[-1][1] < fit.history_[0][1]
 
 
+def test_a_logistic_rate_that_raises_the_cost_is_refused():
+    with pytest.raises(FitError, match="such as"):
+        LogisticRegression(learning_rate=50).fit([[n] for n in range(8)], "aababbab")
+
+
 def test_the_last_stable_size_is_not_refused():
     assert LinearRegression(learning_rate=0.0005, iterations=100_000).fit(*line(110)).converged_
 

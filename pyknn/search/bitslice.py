@@ -138,7 +138,7 @@ class Bitslice(Scan):
             rows = mismatches.at_most(rows, reach**power)
         rows = self._box(query, reach, rows)
         # With more columns, most of a box is corners. Rings cut them off.
-        while query and power != inf and reach and count(rows) > CROWD + 2 * k:
+        while query and power != inf and 0 < reach < inf and count(rows) > CROWD + 2 * k:
             drawn_for, score = reach, self._rings(query, matches, reach)
             reach = shortlist.add(score.lowest(rows, k))
             rows = score.at_most(rows, BUDGET * (reach / drawn_for) ** power)

@@ -41,6 +41,8 @@ def direction(point: Vector) -> Vector:
     ((0.6, 0.8, 0.0), (0.0, 0.0, 1.0))
     """
     largest = max(map(abs, point))
+    if largest == inf:  # scaling a far query can overflow
+        raise DataError("the numbers are too large to measure a distance between them")
     if not largest:
         return (*map(float, point), 1.0)
     shrunk = [value / largest for value in point]

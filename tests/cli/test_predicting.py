@@ -27,6 +27,10 @@ def test_other_columns_pass_through(cli, model):
     ]
 
 
+def test_the_engine_can_be_chosen_when_predicting(cli, model):
+    assert cli("predict", model, "--engine", "kdtree", stdin="8,blue\n").out.endswith("8,blue,-1\n")
+
+
 def test_formulas_stay_text_in_csv_alone(cli, model):
     notes = ["=1+1", "+a", "-2+3", "@x", "\t=a", "-", "+", "-1.5", "+2e-3", "a=b"]
     text = "@note,size,colour\n" + "".join(f'"{note}",1,red\n' for note in notes)

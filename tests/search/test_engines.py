@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from pyknn import KNNClassifier, UsageError
+from pyknn import DataError, KNNClassifier, UsageError
 from pyknn.search import bitslice, kdtree, planes, rulers, scan
 from pyknn.search.distances import METRICS
 from pyknn.search.index import Index
@@ -141,6 +141,13 @@ def test_auto_builds_an_index_only_when_queries_will_repay_it():
     for point in points[:60]:
         knn.predict([point])
     assert type(knn.index_.engine) is bitslice.Bitslice
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_distances_past_the_floats_are_an_error(engine):
+    points = [[-1e308 + n * 1e300, n] for n in range(400)]
+    with pytest.raises(DataError, match="too large"):
+        KNNClassifier(engine=engine).fit(points, [0] * 400).predict([[1e308, 0]])
 
 
 def test_only_the_scan_takes_a_function():
