@@ -22,6 +22,7 @@ from operator import and_, not_
 from typing import Any
 
 from ..vectors import Points, Vector
+from .categories import Categories
 from .distances import BY_POWER, Distance, Geometry
 from .grid import Grid, Rounding, roundings
 from .planes import Score, count, rows_of, weighted_sum
@@ -55,15 +56,15 @@ class Shortlist:
 
 
 class Bitslice(Scan):
-    """Chooses its planes from the data. Categories always get rulers, with a reach of 0."""
+    """Chooses its planes from the data. A mismatch of categories adds a fixed price."""
 
     def __init__(self, points: Points, geometry: Geometry) -> None:
         super().__init__(points, geometry)
         self.power, self.categorical = geometry.power, geometry.categorical
         self.everyone = (1 << len(points)) - 1
         self.binary = points.small and all(map(_is_binary, points.columns))
-        self.categories = Rulers(list(compress(points.columns, self.categorical)))
-        if self.categories.rulers:
+        self.categories = list(map(Categories, compress(points.columns, self.categorical)))
+        if self.categories:
             points = Points(columns=list(compress(points.columns, map(not_, self.categorical))))
         self.usual_reach = _usual_reach(points, BY_POWER[self.power])
         self.grid: Grid | None = None
@@ -101,9 +102,11 @@ class Bitslice(Scan):
 
     def search(self, query: Vector, k: int) -> Found:
         shortlist, numbers, matches = Shortlist(self, query, k), query, []
-        if self.categories.rulers:
+        if self.categories:
             numbers = list(compress(query, map(not_, self.categorical)))
-            matches = self.categories.within(list(compress(query, self.categorical)), 0)
+            matches = list(
+                map(Categories.rows_in, self.categories, compress(query, self.categorical))
+            )
         try:
             if self.grid:
                 self._search_grid(self.grid, shortlist, numbers, matches)
