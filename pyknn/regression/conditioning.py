@@ -93,3 +93,20 @@ class Coordinates:
         """Turn a gradient by column into the slope along each direction."""
         by_kept = [dot(recipe, gradient) for recipe in self.recipes]
         return [dot(axis, by_kept) * self.unit for axis in self.axes]
+
+
+class Rescaling(Coordinates):
+    """Only makes the columns equally long. Gram-Schmidt's work grows with the cube of their
+    number, so with very many it is cheaper to take more steps, if a penalty keeps them apart."""
+
+    def __init__(self, columns: Sequence[Vector], penalties: Vector) -> None:
+        lengths = [hypot(*column, sqrt(penalty)) for column, penalty in zip(columns, penalties)]
+        self.factors = [length and sqrt(len(columns[0])) / length for length in lengths]
+        self.dropped = [place for place, length in enumerate(lengths) if not length]
+        self.width = len(columns)
+
+    def weights(self, position: Vector) -> list[float]:
+        return list(map(mul, self.factors, position))
+
+    def slope(self, gradient: Vector) -> list[float]:
+        return list(map(mul, self.factors, gradient))

@@ -12,11 +12,12 @@ from sys import float_info
 from ..descent import Descent, Gradient, SquaredLoss, Trace, gradient_descent
 from ..errors import FitError
 from ..vectors import Vector
-from .conditioning import Coordinates, dot
+from .conditioning import Coordinates, Rescaling, dot
 from .log_loss import LogLoss, softmax, split
 
 LOGISTIC_TOLERANCE = 1e-9
 TEXTBOOK_TOLERANCE = 1e-5  # a textbook run this near the bottom counts as converged
+VERY_WIDE = 300  # terms
 CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
 
 
@@ -33,8 +34,11 @@ class Problem:
         self.runs = loss.runs if isinstance(loss, LogLoss) else 1
         self.penalties = [l2 and l2 * _variance(column) for column in self.columns]
         # The log loss curves at most a quarter as much, so there the penalty counts for more.
-        stiffness = 4 if isinstance(loss, LogLoss) else 1
-        self.coordinates = Coordinates(self.columns, [p * stiffness for p in self.penalties], blurs)
+        penalties = [p * 4 for p in self.penalties] if isinstance(loss, LogLoss) else self.penalties
+        if isinstance(loss, LogLoss) and l2 and len(self.columns) > VERY_WIDE:
+            self.coordinates: Coordinates = Rescaling(self.columns, penalties)
+        else:
+            self.coordinates = Coordinates(self.columns, penalties, blurs)
 
     def cost(self, theta: Vector) -> float:
         """The loss and the penalty, for a row."""
@@ -74,7 +78,7 @@ def conditioned_descent(problem: Problem, iterations: int, trace: Trace | None) 
     if isinstance(loss, SquaredLoss):
         noise = hypot(*loss.targets) / sqrt(problem.rows) * float_info.epsilon
         rate, tolerance = 1.0, 8 * noise * coordinates.magnification() or float_info.min
-    start = [0.0] * (len(coordinates.axes) * problem.runs)
+    start = [0.0] * (len(coordinates.slope([0.0] * coordinates.width)) * problem.runs)
     descent = gradient_descent(slope, start, rate, iterations, tolerance, cost, trace)
     theta = problem.weights(descent.theta)
     if isinstance(loss, LogLoss) and not problem.l2:
