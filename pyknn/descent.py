@@ -9,7 +9,7 @@ from operator import mul, sub
 from typing import Callable, NamedTuple
 
 from . import progress
-from .errors import FitError, check_count, check_size
+from .errors import FitError, UsageError, check_count, check_size
 from .vectors import Points, Vector
 
 Gradient = Callable[[list[float]], Vector]
@@ -46,7 +46,7 @@ def gradient_descent(
     [2.9999999999998295]
     """
     if learning_rate is not None:
-        check_size("learning_rate", learning_rate, zero=False)
+        learning_rate = check_size("learning_rate", learning_rate, zero=False)
     theta, adapt, log = list(start), AdaptiveRate(), CostLog(cost, trace)
     for iteration in range(check_count("iterations", iterations)):
         if iteration == log.due:
@@ -56,6 +56,8 @@ def gradient_descent(
         theta = [value - rate * rise for value, rise in zip(theta, slope)]
         if not hypot(*slope) >= tolerance:  # flat enough, or no longer a number
             break
+    if len(slope) != len(start):
+        raise UsageError(f"the gradient has {len(slope)} numbers, but theta has {len(start)}")
     log.record(iteration + 1, theta, last=True)
     return Descent(theta, iteration + 1, hypot(*slope) < tolerance, log.history)
 

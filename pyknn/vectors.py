@@ -104,6 +104,8 @@ def extent(column: Vector) -> tuple[float, float]:
 
 def as_list(values: Any, what: str) -> list[Any]:
     """Return the items of any iterable, or of a numpy or pandas object, as plain values."""
+    if isinstance(values, (dict, set)):  # iterating would give keys, or no order
+        raise DataError(f"{what} must be a sequence, not a {type(values).__name__}")
     try:
         return list(values.__array__().tolist() if hasattr(values, "__array__") else values)
     except TypeError:

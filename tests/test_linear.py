@@ -212,6 +212,14 @@ def test_logistic_converges_on_awkward_data(seed):
     assert fit.history_[-1][1] <= min(cost for _, cost in fit.history_) + 1e-12
 
 
+def test_very_wide_logistic_fits_reach_the_same_optimum(monkeypatch):
+    points, targets = noisy(12, 20)
+    labels = [target > 1 for target in targets]
+    usual = LogisticRegression().fit(points, labels).coefficients_
+    monkeypatch.setattr("pyknn.regression.fitting.VERY_WIDE", 5)
+    assert LogisticRegression().fit(points, labels).coefficients_ == pytest.approx(usual, rel=1e-5)
+
+
 def test_a_fit_cut_short_says_so():
     points, targets = noisy(40, 2)
     with pytest.warns(UserWarning, match="not converged"):

@@ -64,7 +64,7 @@ def test_a_mismatch_counts_as_one_scaled_column(metric, far, colour):
             (name, range(30), False)
             for name in ("id", "PassengerId", "USERID", "row_id", "Index", "")
         ],
-        *[(name, range(30), True) for name in ("x", "year", "heat index")],
+        *[(name, range(30), True) for name in ("x", "year", "heat index", "paid")],
         ("acid", [n % 7 for n in range(30)], True),
         ("", range(19), True),
         ("", range(5, 35), True),
@@ -78,7 +78,7 @@ def test_ids_and_free_text_are_left_out(name, values, kept):
     text = f"{name},v,y\n" + "".join(f"{value},1.5,a\n" for value in values)
     model = nearest(text)
     assert (len(features(model)) == 2) == kept
-    assert bool(model.notes_) != kept
+    assert any("left out" in note for note in model.notes_) != kept
     assert len(features(nearest(text, features=[1, 2]))) == 2
     assert len(features(nearest(text, ignore=["v"]))) == 1
 
@@ -92,6 +92,17 @@ def test_labels_come_back_as_given():
     model = nearest("x,y\n0,1.000000\n1,1\n5,007\n9,12345678901234567891\n")
     assert model.classes_ == [1, 7, 12345678901234567891]
     assert list(map(model.schema_.spell, model.predict([[0], [5]]))) == ["1", "007"]
+
+
+@pytest.mark.parametrize("labels", [[True, False], ["1", "007"], [1.0, 2.0]])
+def test_python_labels_keep_their_type(labels):
+    model = Model(KNNClassifier(1)).fit(list(enumerate(labels)))
+    assert repr(model.predict([[0], [1]])) == repr(labels)
+
+
+def test_a_column_of_mostly_numbers_is_named_when_it_counts_as_text():
+    model = nearest("x,y\n" + "1,a\n2,b\n" * 4 + "many,a\n")
+    assert model.notes_ == ["x counts as text, because of 'many' on line 10"]
 
 
 def test_the_default_target_and_task():

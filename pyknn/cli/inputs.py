@@ -80,6 +80,8 @@ def protect_inputs(arguments: Namespace) -> None:
     outputs = list(given(arguments, "output", "plot").values())
     inputs = [*given(arguments, "data", "test", "model").values(), sys.argv[0]]
     inputs += getattr(arguments, "inputs", []) or ["-"]
+    if any(output.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")) for output in outputs):
+        raise UsageError("pictures are written as SVG: name the file .svg")
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise UsageError("the model and the plot need files of their own")
     for output in filter(os.path.isfile, outputs):

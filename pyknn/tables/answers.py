@@ -8,20 +8,31 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 from math import inf, isclose, isnan
 from typing import Any
 
 from ..vectors import LARGEST_TARGET, Vector
 from .cells import case_clash, fold, number
-from .table import Table
+from .table import Origin, Table
 
-_TOTALS = r"(grand |sub-?)?(totals?|sum|average|mean):?"
+_TOTALS = r"(grand |sub-?)?(totals?|sum|average|mean)( \(.*\))?:?"
 _REMOVE_TOTALS = "this looks like a row of totals: remove it"
 
 
 def holds_text(table: Table, place: int) -> bool:
     """Say whether a column of labels has any that is not a number."""
+    if given := given_labels(table, place):
+        return any(isinstance(label, str) and label for label in given)
     return any(number(cell.replace(",", ".")) is None for cell in set(table.cells(place)))
+
+
+def given_labels(table: Table, place: int) -> list[Any]:
+    """Return labels that came as plain Python values as they were: True stays True."""
+    values = [row[place] for row in table.given]
+    if values:
+        values = [value if cell else "" for value, cell in zip(values, table.categories(place))]
+    return values if {*map(type, values)} <= {str, bool, int, float} else []
 
 
 def text_labels(table: Table, place: int, known: Iterable[str]) -> list[str]:
@@ -64,18 +75,20 @@ def targets(table: Table, place: int) -> list[Any]:
 
 
 def check_named_totals(table: Table) -> None:
-    """Refuse a last row that calls itself a total."""
-    for place, (*_, piece) in enumerate(table.pieces):
-        cell = piece.rpartition("\0")[2] if isinstance(piece, str) else ""
-        says_so = cell[:1].isalpha() and re.fullmatch(_TOTALS, fold(cell))
-        if says_so and len(table) > 3 and table.cells(place).count(cell) == 1:
-            raise table.error(-1, place, _REMOVE_TOTALS)
+    """Refuse a row that calls itself a total, at the top or above any footnotes."""
+    for place, pieces in enumerate(table.pieces if len(table) > 3 else ()):
+        first, last = (piece if isinstance(piece, str) else "" for piece in (pieces[0], pieces[-1]))
+        for cell in [first.partition("\0")[0], *last.rsplit("\0", 4)[-4:]]:
+            says_so = cell[:1].isalpha() and re.fullmatch(_TOTALS, fold(cell))
+            if says_so and (cells := table.cells(place)).count(cell) == 1:
+                raise table.error(cells.index(cell), place, _REMOVE_TOTALS)
 
 
-def check_unnamed_totals(table: Table, numeric: Sequence[Vector]) -> None:
-    """Refuse a last row that is the sum of the others in all of several columns."""
-    for column in numeric:
-        if not isclose(sum(value for value in column[:-1] if not isnan(value)), column[-1]):
-            return
-    if len(table) > 5 and len(numeric) > 1 and all(c[-1] not in c[:-1] for c in numeric):
-        raise table.error(-1, 0, _REMOVE_TOTALS)
+def check_unnamed_totals(table: Table, numeric: Sequence[Vector], origin: Origin) -> None:
+    """Refuse a last row that is the sum of the others, in most of its numbers and at least two."""
+    filled = [column for column in numeric if len(column) > 5 and not isnan(column[-1])]
+    large = [column for column in filled if abs(column[-1]) > max(map(abs, column[:5]))]
+    if 2 * len(large) >= len(filled):
+        sums = [c for c in large if isclose(sum(filterfalse(isnan, c)), 2 * c[-1])]
+        if 2 * sum(c[-1] not in c[:-1] for c in sums) >= max(4, len(filled)):
+            raise table.error(table.origins.index(origin), 0, _REMOVE_TOTALS)

@@ -74,6 +74,8 @@ def _parse(text: bytes) -> tuple[tuple[int, int], bytes]:
     text = text.removeprefix(b"\xef\xbb\xbf")
     lines = text.split()
     pixels = b"".join(lines)
+    if pixels[:9].translate(None, b"01") and len(pixels) >= MOST_COLUMNS:
+        raise DataError("line 1: this is not a bitmap of 0 and 1. Give a table by its own name")
     if len(text) > LARGEST_FILE or len(pixels) >= MOST_COLUMNS:
         raise DataError(f"line 1: the bitmap is past the limit of {MOST_COLUMNS:,} pixels")
     if len(set(map(len, lines))) == 1 < len(lines[0]) and not pixels.translate(None, b"01"):
@@ -135,6 +137,11 @@ def _zipped_files(path: str, folder: str) -> Iterator[tuple[str, bytes]]:
                 for member in archive.infolist()
                 if f"{member.filename}/".startswith(prefix) and _wanted(member.filename)
             ]
+            if folder and not members:
+                folders = sorted({os.path.dirname(n) for n in archive.namelist() if _wanted(n)})
+                raise DataError(
+                    f"{path} has no text bitmaps in {folder}; it has {some_of(folders)}"
+                )
             if sum(member.file_size for _, member in members) > MOST_UNPACKED:
                 raise DataError(f"{path} unpacks past the limit of {MOST_UNPACKED:,} bytes")
             for name, member in sorted(members, key=lambda pair: pair[0]):

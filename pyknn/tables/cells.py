@@ -8,14 +8,15 @@ from collections.abc import Iterable
 from math import nan
 from unicodedata import normalize
 
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan"}
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan", "null"}
 TARGET_NAMES = ("label", "class", "target")
 
 # A number as people dress it up: $1,200.50, 1.234,5, 12 kg, 45%, (300).
 _QUANTITY = (
-    r"[-+−(]?(?P<currency>[A-Z]{0,2}[$€£¥₹] ?|[A-Z]{3} )?[-+−]?"
+    r"[-+−(]?(?P<currency>[A-Z]{0,2}[$£¥₠-₿] ?|[A-Z]{3} |Rs\.? ?)?[-+−]?"
     r"(?P<digits>\d{1,3}(?:[,.'’_\s]\d{2,3})*[,.'’_\s]\d{3}(?:[.,]\d+)?|\d*[.,]?\d+)"
-    r"(?P<unit>\s?(?!st|nd|rd|th)[^\W\d_]{1,12}(?:/\w{1,4}|[23.])?|\s?[%°€$£][CF]?)?\)?"
+    r"(?P<unit>\s?(?!(?:st|nd|rd|th)\b)[^\W\d_]{1,12}(?:[ /][^\W\d_]{1,12}){0,2}[23.]?"
+    r"|\s?[%‰°$£¥₠-₿\"'][CF]?)?\)?"
 )
 _COMMA_IS_POINT = str.maketrans(",.", ".,")
 

@@ -90,7 +90,6 @@ def prepare(
     place = find_target(table, target)
     answers.check_named_totals(table)
     columns, notes = choose_features(table, place, features, ignore)
-    answers.check_unnamed_totals(table, [columns[f] for f in columns if not f.categorical])
     text = task == "classify" and answers.holds_text(table, place)
     layout = len(table.names), bool(table.header), table.shape
     schema = Schema(list(columns), Feature(table.names[place], place, text), task, *layout, {})
@@ -116,7 +115,7 @@ def _with_answers(
         given = answers.targets(table, place)
     elif schema.target.categorical:
         given = answers.text_labels(table, place, known)
-    else:
+    elif not (given := answers.given_labels(table, place)):
         given, spellings = answers.numeric_labels(table, place)
         schema = schema._replace(spellings=spellings)
     data, notes = Dataset(schema, columns, given, table.origins, table.source), table.notes + notes
@@ -125,6 +124,9 @@ def _with_answers(
             raise DataError(f"{table.source}: no row has a value for {schema.target.name}")
         data = data.take([row for row, answer in enumerate(given) if answer != ""])
         notes.append(f"skipped {count_of(skipped, 'row')} with no {schema.target.name}")
+    numeric = [cells for f, cells in zip(schema.features, data.columns) if not f.categorical]
+    numeric += [data.answers] if schema.task == "regress" else []
+    answers.check_unnamed_totals(table, numeric, data.origins[-1])
     gaps = [
         f"{feature.name} ({count:,})"
         for feature, column in zip(schema.features, data.columns)

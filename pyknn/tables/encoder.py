@@ -73,6 +73,7 @@ class Encoder:
                 alike = {fold(category): code for category, code in known.items()}
                 meant = {c: known.get(c, alike.get(fold(c), len(known))) for c in set(column)}
                 codes = list(map(meant.__getitem__, column))
+                gaps[f"missing cells in {feature.name}"] += column.count("") if "" in known else 0
                 gaps[f"new categories in {feature.name}"] += codes.count(len(known))
                 if self.one_hot:
                     encoded += [bytes(map(code.__eq__, codes)) for code in known.values()]

@@ -21,20 +21,23 @@ def commonest_width(rows: Sequence[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def guess_delimiter(lines: Sequence[str]) -> str:
-    """Choose the delimiter that cuts the most lines alike. A space stands for any run of blanks.
+def guess_delimiter(lines: Sequence[str], known: Collection[str] = ()) -> str:
+    """Choose the delimiter that cuts the most lines alike; of two, the one that frees more
+    numbers. A space stands for any run of blanks. `known` are names that we expect.
 
     >>> guess_delimiter(["1,5;2,5;a", "3;4;b"]), guess_delimiter(["1  2 a", "3 4   b"])
     (';', ' ')
     """
-    best, most = "", 0
+    best, most = "", (0, 0)
     for delimiter in "\t;,|":
         with suppress(csv.Error):
             rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-            cut = [row for row in rows if len(row) > 1]
-            alike = list(map(len, cut)).count(commonest_width(cut))
-            if alike > most and 2 * len(cut) >= len(rows):
-                best, most = delimiter, alike
+            if (cut := [row for row in rows if len(row) > 1]) and 2 * len(cut) >= len(rows):
+                alike = list(map(len, cut)).count(commonest_width(cut))
+                if (merit := (alike, sum(map(is_numeric, cut[-1][:50])))) > most:
+                    best, most = delimiter, merit
+    if len(known) == 2 and lines and fold(lines[0]).strip('"') in map(fold, known):
+        return "\t"  # the header of a single column, whatever its cells hold
     words = [line.split() for line in lines]
     if commonest_width(words) < 2:
         return best or ","
@@ -44,10 +47,12 @@ def guess_delimiter(lines: Sequence[str]) -> str:
     return best
 
 
-def table_width(rows: Sequence[Row]) -> int:
+def table_width(rows: Sequence[Row], least: int) -> int:
     """Return the number of columns, not counting those that only trailing separators make."""
     width = commonest_width(rows)
-    while width > 1 and not any("".join(row[width - 1 : width]).strip() for row in rows):
+    while width > max(1, least) and not any(
+        "".join(row[width - 1 : width]).strip() for row in rows
+    ):
         width -= 1
     return width
 
@@ -71,6 +76,12 @@ def count_titles(rows: Sequence[Row], width: int) -> int:
         else:
             break
     return titles
+
+
+def may_be_ragged(title: Row, width: int) -> bool:
+    """Say whether a title with no header under it could as well be a row or a header."""
+    one_word = len(title) == 1 == len(title[0].split())
+    return (one_word or abs(len(title) - width) == 1 < len(title)) and "#" not in title[0]
 
 
 def _is_all_text(row: Row) -> bool:
@@ -105,8 +116,15 @@ def has_header(first: Row, body: Sequence[Row], known: Collection[str], line: in
     if not cells:  # all text: a header's cells do not come up again below it
         return len(novel) == len(first) and not any(map(is_numeric, first)) and not known
     if not words:
-        from_zero = counting and whole[0] == 0 and len(whole) == len(cells) and len(body) >= 20
-        return from_zero and all(cell in novel for cell in first if cell not in cells)
+        if (
+            len(whole) == len(cells) > 1
+            and whole == sorted(set(whole))
+            and _stand_apart(first, body)
+        ):
+            if counting:
+                return True
+            raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
+        return False
     dressed = (number(cell) is None and is_numeric(cell) for row in body[:12] for cell in row)
     if all(map(is_numeric, words)) and any(dressed):
         return False  # numbers with units or separators, to be refused later as such
@@ -117,6 +135,19 @@ def has_header(first: Row, body: Sequence[Row], known: Collection[str], line: in
         f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is not a number, "
         "but its row looks like data. Correct it, or say --header"
     )
+
+
+def _stand_apart(first: Row, body: Sequence[Row]) -> bool:
+    """Say whether a row's numbers are all far from those below, or count 0, 1, 2 over fractions."""
+    far, over_fractions = [], []
+    for cell, column in zip(first, zip(*body)):
+        values = [x for x in map(number, column) if x is not None and x == x]
+        if cell.isdecimal() and values:
+            low, high = min(values), max(values)
+            far.append(not 2 * low - high <= float(cell) <= 2 * high - low and len(values) > 3)
+            over_fractions.append("." in "".join(column))
+    numbered = first[:3] == ["0", "1", "2"] and all(over_fractions[:2]) and bool(over_fractions)
+    return numbered or (len(far) > 1 and all(far))
 
 
 def uses_decimal_commas(rows: Sequence[Row], delimiter: str) -> bool | None:

@@ -58,8 +58,10 @@ def read_in_parts(
 ) -> Iterator[Table]:
     """Yield a file as tables of about so many cells. `known` names help to spot a header."""
     with _open(source, encoding) as (name, stream):
-        parser = Parser(stream, min(check_count("skip_rows", skip_rows, 0), sys.maxsize), delimiter)
-        rows, lines = parser.start(header, names, known)
+        parser = Parser(
+            stream, min(check_count("skip_rows", skip_rows, 0), sys.maxsize), delimiter, known
+        )
+        rows, lines = parser.start(header, names)
         table, origins, total = Table(name, parser.heading, parser.width), array("q"), 0
         table.notes = parser.notes
         while True:
@@ -97,6 +99,8 @@ def _open(source: Path | IO[str], encoding: str) -> Iterator[tuple[str, IO[str]]
                 except LookupError:
                     raise UsageError(f"there is no text encoding named {encoding!r}") from None
                 stack.callback(source.detach)  # so that standard input stays open
+            if not hasattr(source, "encoding"):
+                raise UsageError(f"give a path or a file opened as text, not {source!r:.60}")
             yield name, source
         except UnicodeError:
             shown = encoding.replace("-sig", "")

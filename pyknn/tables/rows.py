@@ -43,7 +43,9 @@ def _blocks(stream: IO[str]) -> Iterator[StringIO]:
 class Parser:
     """Call `start` once, then `read` until it is `finished`."""
 
-    def __init__(self, stream: IO[str], skip_rows: int, delimiter: str | None) -> None:
+    def __init__(
+        self, stream: IO[str], skip_rows: int, delimiter: str | None, known: Collection[str]
+    ) -> None:
         lines: Iterator[str] = islice(chain.from_iterable(_blocks(stream)), skip_rows, None)
         head, filled, size = [], [], 0
         for line in lines:
@@ -54,7 +56,7 @@ class Parser:
         if filled and (hint := re.match(r'"?sep=(.)["\s,;]*$', filled[0], re.IGNORECASE)):
             head[head.index(filled.pop(0))], delimiter = "\n", delimiter or hint[1]
         delimiter = {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter or "", delimiter)
-        self.delimiter = delimiter = delimiter or layout.guess_delimiter(filled)
+        self.delimiter = delimiter = delimiter or layout.guess_delimiter(filled, known)
         if len(delimiter) != 1 or delimiter in '"\r\n':
             raise UsageError(f"the delimiter must be one character, not {delimiter!r}")
         lines = chain(head, lines)
@@ -63,6 +65,7 @@ class Parser:
         self.reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         self.first_line, self.head_size, self.width = skip_rows + 1, len(head), 0
         self.notes: list[str] = []
+        self.known = known
 
     def read(self, count: int) -> tuple[list[Row], Sequence[int]]:
         """Return the next `count` rows or so, without the blank ones, and their lines."""
@@ -77,6 +80,9 @@ class Parser:
             lines = list(accumulate([1 + "".join(row).count("\n") for row in rows], initial=start))
         if problem:
             raise DataError(f"line {lines[-1]}: a stray quote or an overlong cell ({problem})")
+        for row, line in zip(rows, lines) if isinstance(lines, list) else ():
+            if any(0 < c.count("\n") * (len(row) - 1) == c.count(self.delimiter) for c in row):
+                raise DataError(f"line {line}: a stray quote has swallowed the rows after it")
         self.finished = len(rows) < count
         if set(map(len, rows)) == {self.width} != {0} and _start_filled(rows):
             return rows, lines[: len(rows)]
@@ -107,31 +113,31 @@ class Parser:
         return row
 
     def start(
-        self, header: bool | None, names: Sequence[str] | None, known: Collection[str]
+        self, header: bool | None, names: Sequence[str] | None
     ) -> tuple[list[Row], Sequence[int]]:
         """Settle the width and the `heading`, and return the first rows of data."""
         rows, lines = self.read(self.head_size)
         if not rows:
             raise DataError("there are no rows of data")
-        self.width = layout.table_width(rows)
+        self.width = layout.table_width(rows, least=len(self.known) - 1)
         titles = layout.count_titles(list(map(self._mend, rows)), self.width)
         above, line_above = rows[titles - 1], lines[titles - 1]
         rows, lines = list(map(self._fit, rows[titles:], lines[titles:])), lines[titles:]
         if header is None:
-            header = layout.has_header(rows[0], rows[1:], known, lines[0])
+            header = layout.has_header(rows[0], rows[1:], self.known, lines[0])
         if titles:
-            if (
-                not header
-                and abs(len(above) - self.width) == 1 < len(above)
-                and "#" not in above[0]
-            ):
-                self._fit(above, line_above)  # no title, but a row or a header that is ragged
+            if not header and layout.may_be_ragged(above, self.width):
+                raise DataError(
+                    f"line {line_above}: it has {count_of(len(above), 'cell')}, but the table has "
+                    f"{self.width} columns. Mend it, or say --skip-rows {line_above}"
+                )
             self.notes.append(f"skipped {count_of(titles, 'line')} of text above the table")
         self.heading = [" ".join(name.split()) for name in rows[0]] if header else None
         cells = layout.over_numbers(rows[1], rows[2:]) if header and len(rows) > 2 else []
         if len(cells) > 1 and not any(map(is_numeric, cells)):
             raise DataError(
-                f"line {lines[1]}: {cells[0]!r:.60} looks like a row of units: remove it"
+                f"line {lines[1]}: {cells[0]!r:.60} looks like a row of units: remove it. "
+                f"If it is the header, say --skip-rows {lines[1] - 1}"
             )
         if names is not None and len(names) != self.width:
             raise DataError(f"there are {len(names)} names for its {self.width} columns")

@@ -21,6 +21,7 @@ Column = Sequence[Any]  # numbers with NaN for missing, or categories with "" fo
 
 MOST_CATEGORIES = 10_000
 MOST_WHOLE_CLASSES = 20  # a target with more different whole numbers is a quantity
+_WORDS_IN_ID = ("paid", "bid", "acid", "grid", "lipid", "solid", "fluid", "liquid")
 LONG_ENOUGH = 20  # rows, before counting 1, 2, 3 marks a column as a counter
 
 
@@ -79,7 +80,7 @@ def choose_features(
             raise DataError(f"{table.source}, column {name}: {problem}")
         if numbers is None and not table.match_case and (pair := case_clash(categories)):
             notes.append(f"{name} has both {pair[0]!r} and {pair[1]!r}, kept as two categories")
-    return columns, notes
+    return columns, notes + [table.doubts[p] for p in (*kept, target) if p in table.doubts]
 
 
 def _listed(names: Iterable[ColumnName]) -> Iterable[ColumnName]:
@@ -103,7 +104,11 @@ def _why_left_out(table: Table, place: int) -> str:
         return "mostly unique text" if len(filled) > max(5, sum(filled) / 2) else ""
     if all(map(isnan, column)):
         return "empty"
-    if rows >= LONG_ENOUGH and name.lower().endswith("id"):  # userid, but not acid
+    if (
+        rows >= LONG_ENOUGH
+        and name.lower().endswith("id")
+        and not name.lower().endswith(_WORDS_IN_ID)
+    ):
         return "an id" if len({value for value in column if value % 1 == 0}) == rows else ""
     if rows >= LONG_ENOUGH and place == 0 and not (table.header and table.header[0]):
         counts_up = column[0] in (0, 1) and all(map(eq, column, count(column[0])))

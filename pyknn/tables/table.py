@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,6 +46,8 @@ class Table:
         self.shape: tuple[int, int] | None = None  # height and width, if the rows are bitmaps
         self.decimal_commas: bool | None = False  # None: in the columns that have commas
         self.match_case = False  # whether labels that differ only in case are meant to
+        self.doubts: dict[int, str] = {}  # notes on columns of text that are mostly numbers
+        self.given: Sequence[Sequence[Any]] = ()  # rows that came as Python values
         self._numbers: dict[tuple[int, bool], Vector | None] = {}
 
     @classmethod
@@ -56,13 +59,14 @@ class Table:
             given = [[row.get(name) for name in names] for row in given]
         if any(isinstance(row, (str, Mapping)) for row in given):
             raise UsageError("give a table from read_table, or a list of rows")
-        cells = [["" if x is None else str(x) for x in as_list(row, "a row")] for row in given]
+        given = [as_list(row, "a row") for row in given]
+        cells = [["" if value is None else str(value) for value in row] for row in given]
         header = None if names is None else [str(name).strip() for name in names]
         if len({*map(len, cells), *([len(header)] if header else [])}) != 1 or not cells:
             raise DataError("there must be some rows, each with one cell for each column")
         table = cls("the rows", header, len(cells[0]))
         table.extend([[cell.replace("\0", "") for cell in row] for row in cells])
-        table.origins = [f"row {row}" for row in range(len(cells))]
+        table.origins, table.given = [f"row {row}" for row in range(len(cells))], given
         return table
 
     def extend(self, rows: Sequence[Sequence[str]]) -> None:
@@ -130,6 +134,9 @@ class Table:
             return b"".join([piece for piece in pieces if isinstance(piece, bytes)])
         commas = self.decimal_commas
         respell = with_points if commas or (commas is None and "," in "".join(texts)) else str
+        if commas is not False and (cell := _thousands(self.cells(column))):
+            problem = f"{cell!r} may have a thousands separator: remove it, or the last 0"
+            raise self.error(self.cells(column).index(cell), column, problem)
         with suppress(ValueError):  # the usual case, with no Python step for a cell
             values = array("d")
             for piece in pieces:
@@ -147,8 +154,12 @@ class Table:
         words = _words([cell for cell in strays if meanings[cell] is None])
         wordy = sum(counts[cell] for cell in words)
         typo = wordy == 1 and filled > 3 and any(map(str.isdigit, words[0]))
+        typo |= words == [self.names[column]] and filled > wordy  # the header, come again
         if required or typo or filled - wordy >= NUMERIC_SHARE * filled:
             raise self.error(cells.index(strays[0]), column, _complaint(strays[0], respell is str))
+        if 2 * wordy < filled:
+            cell = f"{words[0]!r:.40} on {where(self.origins[cells.index(words[0])])}"
+            self.doubts[column] = f"{self.names[column]} counts as text, because of {cell}"
         return None
 
     def error(self, row: int, column: int, problem: str) -> DataError:
@@ -163,18 +174,27 @@ def where(origin: Origin) -> str:
     return f"line {origin}" if isinstance(origin, int) else origin
 
 
+def _thousands(cells: list[str]) -> str | None:
+    """Find 1.200 among numbers like 950: whatever drops ".000" would have dropped "00" too."""
+    if all(re.fullmatch(r"-?([1-9]\d{0,2}[.,])?\d{3}|-?\d{0,2}|\D*", cell) for cell in cells):
+        suspects = (cell for cell in cells if re.search(r"[.,]\d\d0", cell))
+        return next(suspects, None) if any(map(str.isdecimal, cells)) else None
+    return None
+
+
 def _words(cells: list[str]) -> list[str]:
     """Keep the cells that are not numbers in disguise.
 
-    Letters stuck to digits count as a unit only if they follow different numbers:
-    "5kg" and "7kg" are weights, but "5more" among "2", "3" and "4" is a category.
+    Letters stuck to digits, or several words, count as a unit only if they follow different
+    numbers: "5kg" and "7kg" are weights, but "5more" among "2", "3" and "4" is a category.
     """
     matches = [quantity(cell) if any(map(str.isdigit, cell[:6])) else None for cell in cells]
-    uses = Counter(match["unit"] for match in matches if match)
+    units = [match and (match["unit"] or "") for match in matches]
+    uses = Counter(units)
     return [
         cell
-        for cell, match in zip(cells, matches)
-        if not match or ((unit := match["unit"]) and unit[0].isalpha() and uses[unit] == 1)
+        for cell, unit in zip(cells, units)
+        if unit is None or (uses[unit] == 1 and (unit[:1].isalpha() or " " in unit.strip()))
     ]
 
 
@@ -184,4 +204,5 @@ def _complaint(cell: str, decimal_points: bool) -> str:
     if not quantity(cell):
         return f"{cell!r:.60} is not a number, in a column of numbers"
     mark = "" if decimal_points else "; this file uses decimal commas"
+    mark += "; if it is a category, start it with a letter" * cell[-1].isalpha()
     return f"{cell!r:.60} is not a plain number: remove units and thousands separators{mark}"

@@ -31,6 +31,12 @@ def test_the_engine_can_be_chosen_when_predicting(cli, model):
     assert cli("predict", model, "--engine", "kdtree", stdin="8,blue\n").out.endswith("8,blue,-1\n")
 
 
+def test_one_column_is_not_cut_up_and_a_last_cell_may_be_empty(cli, model):
+    assert cli("predict", model, stdin="9,\n").out.endswith("9,,-1\n")
+    cli("train", "-", "-k", 1, "-o", model, stdin="colour,y\nlight red,a\ndark blue,b\n")
+    assert cli("predict", model, stdin="colour\ndark blue\n").out.endswith("\ndark blue,b\n")
+
+
 def test_formulas_stay_text_in_csv_alone(cli, model):
     notes = ["=1+1", "+a", "-2+3", "@x", "\t=a", "-", "+", "-1.5", "+2e-3", "a=b"]
     text = "@note,size,colour\n" + "".join(f'"{note}",1,red\n' for note in notes)

@@ -42,7 +42,7 @@ SAME = {
     "trailing separator, not in header": "width,height,kind\n" + joined(end=",\n", rows=ROWS),
     "leading separator": joined(rows=[["", *row] for row in (HEADER, *ROWS)]),
     "no header": joined(rows=ROWS),
-    "counting header": joined(rows=[["0", "1", "kind"], *ROWS]),
+    "totals with no label": joined() + "450,130500,\n",
     "header of quantities": joined(rows=[["400nm", "500nm", "kind"], *ROWS]),
     "decomposed accents": joined().replace("é", "e\u0301", 3),
     "decimal commas": joined(";").replace(".", ","),
@@ -83,7 +83,14 @@ REFUSED = {
     "line 2, column 2.*[$]0": joined().replace(".5,", ".5,$"),
     "line 2.*units": joined(rows=[HEADER, ["cm", "mm", ""], *ROWS[:5]]),
     "line 32, column 3.*totals": joined() + "1,2,Total\n",
-    "line 32, column 1.*totals": joined() + f"{sum(CLEAN[0][0])},{sum(CLEAN[0][1])},\n",
+    "line 32, column 1.*totals": joined() + f"{sum(CLEAN[0][0])},130500,tea\n",
+    "line 3: a stray quote has swallowed": joined().replace(",300,", ',",').replace(",900,", ',",'),
+    "line 3, column 2.*'1.200' may": "a;b;c\n1;950;x\n2;1.200;y\n",
+    "line 2, column 1.*'0.5 sq ft'": joined().replace(".5,", ".5 sq ft,"),
+    "line 2, column 1.*'0.5 stone'": joined().replace(".5,", ".5 stone,"),
+    "line 3, column 1.*'a'": "a,b\n1,p\na,b\n2,q\n",
+    "line 1: is it a header": "400,410,kind\n" + "1.5,2,a\n2.5,1,b\n" * 3,
+    "line 1: it has 1 cell.*skip-rows 1": "x\n1 000\n2 000\n",
     "line 32: it has 2 cells.*3 columns": joined() + "1,2\n",
     "line 32: it has 4 cells": joined() + "1,2,tea,4\n",
     "line 1: it has 2 cells": "1,2\n" + joined(rows=ROWS),
@@ -107,6 +114,16 @@ REFUSED = {
 def test_a_message_names_the_cause(message, write):
     with pytest.raises(DataError, match=f"table.csv.*{message}"):
         contents(write(REFUSED[message]))
+
+
+def test_headers_that_count():
+    assert table("0,1,2\n0.5,1.5,1\n2.5,3.5,0\n").names == ["0", "1", "2"]
+    assert table("2019,2020,kind\n" + "1,2,a\n3,1,b\n" * 3).header
+    assert not table("".join(f"{x},{2 * x + 1}\n" for x in range(40))).header
+
+
+def test_a_semicolon_inside_cells_is_not_the_delimiter():
+    assert table("1,2,p;q,a\n3,4,p;q,b\n").cells(2) == ["p;q"] * 2
 
 
 def test_tabs_and_spaces_mixed(write):
