@@ -56,6 +56,8 @@ def mixed(distance: Distance, categorical: Sequence[bool], a: Vector, b: Vector)
     >>> mixed(manhattan, [False, True], [0.5, 7], [0.25, 2])
     1.25
     """
+    if (plain := distance(a, b)) < 1:  # categories are whole numbers, so none can differ
+        return plain
     return distance([y + (x != y) if flag else x for x, y, flag in zip(a, b, categorical)], b)
 
 
