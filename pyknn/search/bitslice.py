@@ -8,8 +8,8 @@ Each search takes the same three steps.
 2. Mask the rows that the planes cannot prove to be beyond the reach.
 3. Measure those, exactly as the scan would. Poor planes cost time, never a neighbour.
 
-The planes come from a grid (grid.py) if a coarse one fits the data, as it does when there
-are many columns, and otherwise from rulers (rulers.py).
+The planes come from rulers (rulers.py) when there are few columns, or when many cast a good
+shadow in a few (shadow.py). Otherwise they come from a grid (grid.py).
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ from .grid import Grid, Rounding, roundings
 from .planes import Score, count, rows_of, weighted_sum
 from .rulers import Rulers
 from .scan import SLACK, Found, Scan, kth, nearest
+from .shadow import Shadow, find_shadow
 
 PROBES = 8  # rows whose neighbours tell us the usual reach
 BLUR = 0.08  # the share of the usual reach that rounding to a grid may move a point
@@ -41,7 +42,7 @@ class Shortlist:
 
     def __init__(self, engine: Scan, query: Vector, k: int) -> None:
         self.engine, self.query, self.k = engine, query, k
-        self.mask, self.reach = 0, inf
+        self.mask, self.reach, self.slack = 0, inf, 0.0
         self.rows: list[int] = []
         self.distances: list[float] = []
 
@@ -51,7 +52,7 @@ class Shortlist:
             self.mask |= mask
             self.rows += rows
             self.distances += self.engine.measure(self.query, rows)
-            self.reach = kth(self.distances, self.k) * SLACK
+            self.reach = kth(self.distances, self.k) * SLACK + self.slack
         return self.reach
 
 
@@ -68,29 +69,42 @@ class Bitslice(Scan):
             points = Points(columns=list(compress(points.columns, map(not_, self.categorical))))
         self.usual_reach = _usual_reach(points, BY_POWER[self.power])
         self.grid: Grid | None = None
+        self.shadow: Shadow | None = None
         self.outliers = 0
         # Rulers win on few columns, unless the grid needs few bits: its work is bits ** power.
         most_bits = min(8, 2 + int(points.width / (2 * self.power)))
         if most_bits > (3 if points.small else 4):
-            self._try_grid(points, most_bits)
-        self.rulers = Rulers([] if self.grid else points.columns)
+            self._prepare_many_columns(points, most_bits)
+        if not (self.grid or self.shadow):
+            self.rulers, self.outliers = Rulers(points.columns), 0
 
-    def _try_grid(self, points: Points, most_bits: int) -> None:
-        if not points.small:  # a few far rows would stretch the grid: always measure those
-            rows = points.rows
-            middle = [sorted(column)[len(column) // 2] for column in zip(*_probes(points))]
-            away = list(map(BY_POWER[2], rows, repeat(tuple(middle))))
-            limit = 4 * sorted(away)[len(rows) * 99 // 100]
-            if far := {row for row, distance in enumerate(away) if distance > limit}:
-                self.outliers = sum(1 << row for row in far)
-                points = Points([middle if row in far else rows[row] for row in range(len(rows))])
-
-        def fits(rounding: Rounding) -> bool:
-            moves = [rounding.round(probe)[1] for probe in _probes(points)]
-            return sum(moves) / len(moves) * rounding.step <= BLUR * self.usual_reach
-
-        if rounding := next(filter(fits, roundings(points, self.power, most_bits)), None):
+    def _prepare_many_columns(self, points: Points, most_bits: int) -> None:
+        """Take a coarse grid if one fits; failing that a shadow; failing that a fine grid."""
+        if not points.small:
+            points = self._set_outliers_aside(points)
+        offers = roundings(points, self.power, most_bits)
+        rounding = next((offer for offer in offers if self._fits(points, offer)), None)
+        worth_a_try = self.power == 2 and len(points) >= 2000 and 14 < points.width < 300
+        if worth_a_try and not (rounding and rounding.bits < 6):
+            self.shadow = find_shadow(points.rows, _probes(points))
+        if self.shadow:
+            self.rulers = Rulers(list(zip(*map(self.shadow.cast, points.rows))))
+        elif rounding:
             self.grid = Grid(points.rows, rounding)
+
+    def _set_outliers_aside(self, points: Points) -> Points:
+        """A few far rows would stretch the planes. Leave them out, and always measure them."""
+        middle = tuple(sorted(column)[len(column) // 2] for column in zip(*_probes(points)))
+        away = list(map(BY_POWER[2], points.rows, repeat(middle)))
+        limit = 4 * sorted(away)[len(away) * 99 // 100]
+        self.outliers = sum(1 << row for row, distance in enumerate(away) if distance > limit)
+        if not self.outliers:
+            return points
+        return Points([middle if distance > limit else row for row, distance in zip(points, away)])
+
+    def _fits(self, points: Points, rounding: Rounding) -> bool:
+        moves = [rounding.round(probe)[1] for probe in _probes(points)]
+        return sum(moves) / len(moves) * rounding.step <= BLUR * self.usual_reach
 
     def measure(self, query: Vector, rows: Iterable[int]) -> list[float]:
         """Between 0s and 1s, every difference is 0 or 1, and one ^ finds them all."""
@@ -111,6 +125,8 @@ class Bitslice(Scan):
             if self.grid:
                 self._search_grid(self.grid, shortlist, numbers, matches)
             else:
+                if self.shadow:
+                    shortlist.slack, numbers = self.shadow.error(numbers), self.shadow.cast(numbers)
                 self._search_rulers(shortlist, numbers, matches)
         except OverflowError:  # so far away, or so near, that its square is no float
             return super().search(query, k)
@@ -147,7 +163,7 @@ class Bitslice(Scan):
             rows = score.at_most(rows, BUDGET * (reach / drawn_for) ** power)
             if not reach < 0.6 * drawn_for:
                 break
-        shortlist.add(rows)
+        shortlist.add(rows | self.outliers)
 
     def _box(self, query: Vector, reach: float, rows: int) -> int:
         return reduce(and_, self.rulers.within(query, reach), rows)

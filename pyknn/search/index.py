@@ -63,10 +63,10 @@ class Index:
         scans_to_build = 20 if quick_scan and not self.points.small else 3
         if callable(self.metric) or self.queries < scans_to_build:
             return Scan
-        if rows < (100 if quick_scan else 30) + 4 * k:
+        dimensions = self.points.width - 2 * (self.metric == "cosine")
+        if rows < (25 * min(4, dimensions) if quick_scan else 30) + 4 * k:
             return Scan
         # A tree is slower to build than planes, but its searches hardly slow with more rows.
-        dimensions = self.points.width - 2 * (self.metric == "cosine")
         size = 5000 * (dimensions - 1) ** 2
         return KDTree if dimensions <= 3 and min(self.queries, rows / 5) >= size else Bitslice
 

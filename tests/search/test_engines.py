@@ -133,6 +133,29 @@ def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, 
     assert grid is None or bool(index.engine.grid) == grid
 
 
+@pytest.mark.parametrize(
+    ("offset", "size", "noise"), [(0, 1, 0.05), (50, 1, 0), (0, 1e-80, 0.01), (1e14, 1, 0.05)]
+)
+def test_shadows_of_correlated_columns_lose_no_neighbour(offset, size, noise):
+    random = Random(0)
+    mixes = [[random.gauss(0, 1) for _ in range(3)] for _ in range(20)]
+    causes = [[round(random.gauss(0, 3), 1) for _ in range(3)] for _ in range(2530)]
+    rows = [
+        [
+            offset + size * (sum(map(math.prod, zip(mix, cause))) + random.gauss(0, noise))
+            for mix in mixes
+        ]
+        for cause in causes
+    ]
+    rows[100][3] += 1e6 * size
+    points = as_points(rows[30:])
+    slow, quick = Index(points, engine="scan"), Index(points, engine="bitslice")
+    assert bool(quick.engine.shadow) == (offset < 1e9)
+    for query in [*rows[:40], rows[100], [x * 1e3 for x in rows[0]], [1e200] * 20]:
+        for k in (1, 9):
+            assert quick.search(query, k) == slow.search(query, k)
+
+
 def test_auto_builds_an_index_only_when_queries_will_repay_it():
     points, queries = sample("uniform", 9, rows=1000)
     knn = KNNClassifier().fit(points, [0] * 1000)
