@@ -31,7 +31,7 @@ from .scan import SLACK, Found, Scan, kth, nearest
 from .shadow import Shadow, find_shadow
 
 PROBES = 8  # rows whose neighbours tell us the usual reach
-BLUR = 0.08  # the share of the usual reach that rounding to a grid may move a point
+BLUR = 0.06  # the share of the usual reach that rounding to a grid may move a point
 CROWD = 140  # measuring this many rows is as quick as another pass over the planes
 RINGS = (1, 2, 4, 8)  # what a row pays for lying outside each ring, nearest ring first
 BUDGET = 30  # what a row at the reach would pay in all
