@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from pyknn.cli.arguments import COMMANDS
+
 from .helpers import DATA, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -54,6 +56,12 @@ def test_python_sessions(page, folder):
 def test_links_lead_somewhere(page):
     for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / link).exists()
+
+
+def test_the_examples_in_help(cli, folder):
+    for command in COMMANDS.values():
+        done = cli(*command.example.split(), stdin="1\n2\n3\n")
+        assert done.out or done.err
 
 
 def test_the_readme_picture_is_current(cli, tmp_path):

@@ -105,6 +105,11 @@ def test_a_column_of_mostly_numbers_is_named_when_it_counts_as_text():
     assert model.notes_ == ["x counts as text, because of 'many' on line 10"]
 
 
+def test_a_label_that_may_be_a_typo_is_named():
+    model = nearest("x,y\n" + "1,yes\n2,no\n" * 20 + "1,yes.\n")
+    assert model.notes_ == ["only one row is labelled 'yes.'"]
+
+
 def test_the_default_target_and_task():
     assert nearest("Class,x\na,1\n").schema_.target.name == "Class"
     for values, task in (range(20), "classify"), (range(21), "regress"), ([0.5, 1], "regress"):

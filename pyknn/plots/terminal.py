@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from string import ascii_uppercase
+from typing import Callable
 
 from ..model import Model
 from ..tables.dataset import Dataset
@@ -53,14 +54,22 @@ def scatter_text(
             f"{' ' * (margin - width(label))}{label} {'+' if label else '|'}{''.join(cells)}"
         )
     lines += _foot(view, margin + 2, across)
-    lines.append(f"{shorten(view.data.schema.target.name, 28)}:")
-    used = width(lines[-1])
-    for kind, name in enumerate(view.names):
-        mark, name = letters[kind] + shades[kind] * bool(regions), shorten(name, 28)
-        if (used := used + len(mark) + width(name) + 4) > across + margin:
-            lines, used = [*lines, ""], len(mark) + width(name) + 4
-        lines[-1] += f"   {paint(mark, kind)} {name}"
+    keys = [letter + shade * bool(regions) for letter, shade in zip(letters, shades)]
+    lines += _legend(view, keys, paint, across + margin)
     return "\n".join(map(str.rstrip, lines))
+
+
+def _legend(view: View, keys: list[str], paint: Callable[[str, int], str], room: int) -> list[str]:
+    lines = [f"{shorten(view.data.schema.target.name, 28)}:"]
+    used = width(lines[-1])
+    for kind, (key, name) in enumerate(zip(keys, view.names)):
+        name = shorten(name, 28)
+        needed = len(key) + width(name) + 4
+        if used + needed > room:
+            lines, used = [*lines, ""], 0
+        lines[-1] += f"   {paint(key, kind)} {name}"
+        used += needed
+    return lines
 
 
 def _foot(view: View, indent: int, across: int) -> list[str]:

@@ -7,11 +7,13 @@ A missing answer is "". Rows that are no examples at all, such as totals, are re
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import filterfalse
 from math import inf, isclose, isnan
 from typing import Any
 
+from ..text import some_of
 from ..vectors import LARGEST_TARGET, Vector
 from .cells import case_clash, fold, number
 from .table import Origin, Table
@@ -44,6 +46,14 @@ def text_labels(table: Table, place: int, known: Iterable[str]) -> list[str]:
         advice = "Spell them alike, or say --match-case if they are two classes"
         raise table.error(labels.index(odd), place, f"{problem}. {advice}")
     return labels
+
+
+def lone_labels(labels: list[str]) -> list[str]:
+    """Make a note of labels on one row each, where the others are common: they may be typos."""
+    counts = Counter(filter(None, labels))
+    lone = [repr(label) for label, count in counts.items() if count == 1]
+    rare = lone and len(labels) > 10 * len(counts)
+    return [f"only one row is labelled {some_of(lone)}"] if rare else []
 
 
 def numeric_labels(table: Table, place: int) -> tuple[list[Any], dict[Any, str]]:

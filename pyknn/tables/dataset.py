@@ -115,6 +115,7 @@ def _with_answers(
         given = answers.targets(table, place)
     elif schema.target.categorical:
         given = answers.text_labels(table, place, known)
+        notes = [*notes, *answers.lone_labels(given)]
     elif not (given := answers.given_labels(table, place)):
         given, spellings = answers.numeric_labels(table, place)
         schema = schema._replace(spellings=spellings)

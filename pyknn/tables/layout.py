@@ -116,15 +116,12 @@ def has_header(first: Row, body: Sequence[Row], known: Collection[str], line: in
     if not cells:  # all text: a header's cells do not come up again below it
         return len(novel) == len(first) and not any(map(is_numeric, first)) and not known
     if not words:
-        if (
-            len(whole) == len(cells) > 1
-            and whole == sorted(set(whole))
-            and _stand_apart(first, body)
-        ):
-            if counting:
-                return True
-            raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
-        return False
+        rising = len(whole) == len(cells) > 1 and whole == sorted(set(whole))
+        if not (rising and _stand_apart(first, body)):
+            return False
+        if counting and (whole[:3] == [0, 1, 2] or whole[0] > 1000):
+            return True
+        raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
     dressed = (number(cell) is None and is_numeric(cell) for row in body[:12] for cell in row)
     if all(map(is_numeric, words)) and any(dressed):
         return False  # numbers with units or separators, to be refused later as such

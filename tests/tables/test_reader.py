@@ -89,6 +89,7 @@ REFUSED = {
     "line 2, column 1.*'0.5 sq ft'": joined().replace(".5,", ".5 sq ft,"),
     "line 2, column 1.*'0.5 stone'": joined().replace(".5,", ".5 stone,"),
     "line 3, column 1.*'a'": "a,b\n1,p\na,b\n2,q\n",
+    "line 1: is it a header of": "0,1,a\n" + "9,9,b\n10,10,b\n" * 2,
     "line 1: is it a header": "400,410,kind\n" + "1.5,2,a\n2.5,1,b\n" * 3,
     "line 1: it has 1 cell.*skip-rows 1": "x\n1 000\n2 000\n",
     "line 32: it has 2 cells.*3 columns": joined() + "1,2\n",
