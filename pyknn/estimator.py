@@ -78,10 +78,14 @@ class Estimator:
         self.n_features_in_, self._column_names = points.width, _frame_columns(rows)
         return points
 
-    def check_queries(self, rows: Any) -> Points:
-        """Check queries against the training shape. Data frames are matched by column name."""
+    def check_fitted(self) -> None:
+        """Refuse to be used before `fit`."""
         if not hasattr(self, "n_features_in_"):
             raise UsageError(f"this {type(self).__name__} has not been fitted: call fit first")
+
+    def check_queries(self, rows: Any) -> Points:
+        """Check queries against the training shape. Data frames are matched by column name."""
+        self.check_fitted()
         if self._column_names and (names := _frame_columns(rows)):
             if absent := [name for name in self._column_names if name not in names]:
                 raise DataError(f"the queries have no column {absent[0]!r}")

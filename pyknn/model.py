@@ -100,7 +100,7 @@ class Model:
 
     def columns(self, table: Data) -> list[Column]:
         """Find the model's features in a table: by name, or by position with no header."""
-        self.estimator.check_queries([])
+        self.estimator.check_fitted()
         return self.schema_.columns(as_table(table))
 
     def predict(self, table: Data, executor: Executor | None = None) -> list[Any]:

@@ -56,7 +56,7 @@ def load(path: Path) -> Model:
 
 def dumps(model: Model) -> bytes:
     """Return a model's file, with a line for each part."""
-    model.estimator.check_queries([])
+    model.estimator.check_fitted()
     document = _describe(model)
     document["checksum"] = _checksum(document)
     lines = [f'"{key}": {json.dumps(value, allow_nan=False)}' for key, value in document.items()]
@@ -188,7 +188,7 @@ def _finite(values: Any) -> Any:
 
 
 def _pack(column: Vector) -> list[str]:
-    """Base64 loads ten times as fast as JSON numbers, and gives back the very same bits."""
+    """Base64 needs no parsing of each number, and gives back the very same bits."""
     if isinstance(column, bytes):
         return ["uint8", b2a_base64(column, newline=False).decode()]
     numbers = array("d", column)

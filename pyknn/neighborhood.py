@@ -17,7 +17,7 @@ from .scores import accuracy, rmse
 from .search.distances import Metric
 from .search.index import Index
 from .search.scan import Found
-from .vectors import Rows, Vector, as_vector, take
+from .vectors import Item, Rows, Vector, take
 from .voting import Election, Voter
 
 LeftOut = Callable[[Sequence[int], Sequence[int], Optional[Executor]], list[list[Any]]]
@@ -103,13 +103,21 @@ class Neighborhood(Estimator):
     def _for_each(
         self, queries: Rows, work: Callable[[Vector], Result], executor: Executor | None
     ) -> list[Result]:
-        """Do some work for each query, but only once for queries that are equal."""
-        rows = self.check_queries(queries).rows
-        different = list(dict.fromkeys(rows))
-        self.index_.expect(len(different), self.k_)
+        return self._once_each(self.check_queries(queries).rows, work, self.k_, executor)
+
+    def _once_each(
+        self,
+        items: Sequence[Item],
+        work: Callable[[Item], Result],
+        k: int,
+        executor: Executor | None,
+    ) -> list[Result]:
+        """Do a search's worth of work for each item, but only once for items that are equal."""
+        different = list(dict.fromkeys(items))
+        self.index_.expect(len(different), k)
         results = spread(work, different, self.jobs, executor)
-        if len(different) < len(rows):
-            return list(map(dict(zip(different, results)).__getitem__, rows))
+        if len(different) < len(items):
+            return list(map(dict(zip(different, results)).__getitem__, items))
         return results
 
     def _predict_one(self, query: Vector) -> Any:
@@ -144,9 +152,12 @@ class Neighborhood(Estimator):
 
     def votes(self, query: Vector) -> list[tuple[Neighbor, float]]:
         """Return each row that has a say in a query's prediction, with its share of the vote."""
-        near = self.neighbors(query, with_ties=True)
         if self.ties == "first":
-            near = list(map(Neighbor._make, self._first_rows(as_vector(query), self.k_)))
+            [query] = self.check_queries([query])
+            self.index_.expect(1, self.k_)
+            near = list(map(Neighbor._make, self._first_rows(query, self.k_)))
+        else:
+            near = self.neighbors(query, with_ties=True)
         election = Election([(distance, row, 1) for distance, row in near], self.weights, self.ties)
         return list(zip(near, election.shares(self.k_).values()))
 
@@ -175,10 +186,7 @@ class Neighborhood(Estimator):
             twins: dict[tuple[Vector, Any], int] = {}
             points, answers = self.points_.rows, self.answers_
             stand_ins = [twins.setdefault((points[row], answers[row]), row) for row in rows]
-        different = list(dict.fromkeys(stand_ins))
-        self.index_.expect(len(different), ks[-1])
-        results = spread(partial(self._leave_out, ks), different, self.jobs, executor)
-        return list(map(dict(zip(different, results)).__getitem__, stand_ins))
+        return self._once_each(stand_ins, partial(self._leave_out, ks), ks[-1], executor)
 
     def _leave_out(self, ks: Sequence[int], row: int) -> list[Any]:
         return self.sweep(self.points_.rows[row], ks, without=row)

@@ -101,7 +101,7 @@ def _map_in_processes(
 ) -> Iterator[Result]:
     """Act as `Executor.map`, dealing the batches round this process and some children.
 
-    A `ProcessPoolExecutor` takes three times as long to start, and cannot stop a busy child.
+    A `ProcessPoolExecutor` is slower to start, and cannot stop a busy child.
     """
     from multiprocessing import Pipe, Process
 

@@ -48,9 +48,10 @@ def predict(arguments: Namespace) -> None:
     with replacing(arguments.output) if arguments.output else nullcontext() as file:
         for part, table in enumerate(_parts(arguments, model)):
             console.note(arguments, table.notes)
-            predictions = model.estimator.predict(model.encode(model.columns(table), gaps))
-            chances = model.predict_proba(table) if classes else []
+            points = model.encode(model.columns(table), gaps)
             reasons = explain(model, table) if arguments.explain else []
+            predictions = [why.prediction for why in reasons] or model.estimator.predict(points)
+            chances = model.predict_proba(table) if classes else []
             if arguments.json:
                 text = _as_json(model, table, predictions, chances, reasons)
             elif reasons:

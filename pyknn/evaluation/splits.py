@@ -44,13 +44,13 @@ def hold_out(labels: Sequence[Any], fraction: float, seed: int | None) -> list[i
     """
     if not isinstance(fraction, float) or not 0 < fraction < 1:
         raise UsageError(f"holdout must be a fraction between 0 and 1, not {fraction!r}")
-    held: list[int] = []
-    seen, random = 0, Random(seed)
     if seed is None:
-        held += range(round(fraction * len(labels)))
-    for rows in _by_class(labels) if seed is not None else ():
-        seen += len(rows)  # rounding the running total keeps the errors from adding up
-        held += random.sample(rows, min(round(fraction * seen) - len(held), len(rows) - 1))
+        held = list(range(round(fraction * len(labels))))
+    else:
+        held, seen, random = [], 0, Random(seed)
+        for rows in _by_class(labels):
+            seen += len(rows)  # rounding the running total keeps the errors from adding up
+            held += random.sample(rows, min(round(fraction * seen) - len(held), len(rows) - 1))
     if not 0 < len(held) < len(labels):
         raise DataError(f"holding out {fraction} of {len(labels)} rows leaves none on one side")
     return sorted(held)

@@ -60,7 +60,8 @@ def cross_validate(
         return Evaluation(rows, testing, *_fit_and_predict(model, rows, testing, executor))
     if holdout is not None:
         held = hold_out(strata, holdout, draw)
-        return Evaluation(rows, rows.take(held), *_fold(model, rows, executor, held))
+        training, testing = rows.take(others(held, count)), rows.take(held)
+        return Evaluation(rows, testing, *_fit_and_predict(model, training, testing, executor))
     if leave_one_out and isinstance(knn := model.estimator, Neighborhood):
         if knn.k == "auto":
             raise UsageError("that would score k=auto on the rows that chose it: use folds")

@@ -132,7 +132,7 @@ def _confusion(result: Evaluation) -> SVG:
 
 def fit_plot(model: Model, table: Table | Dataset) -> SVG:
     """Draw a fitted model over its data; for descent, with the falling cost beside it."""
-    model.estimator.check_queries([])  # it must have been fitted
+    model.estimator.check_fitted()
     data = prepare_like(table, model.schema_) if isinstance(table, Table) else table
     if model.task == "classify":
         panel = _scatter(View(data, None, None, None, MOST_CLASSES), model)

@@ -29,8 +29,8 @@ def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
 def dots(vectors: Sequence[Vector], squares: Vector, other: Vector) -> list[float]:
     """Return each vector's dot product with `other`, given their squared lengths.
 
-    The law of cosines gives a.b = (|a|^2 + |b|^2 - |a - b|^2) / 2, and `math.dist` is four
-    times as quick as multiplying in Python. Little cancels if b is about as long as a.
+    The law of cosines gives a.b = (|a|^2 + |b|^2 - |a - b|^2) / 2, and `math.dist` is much
+    quicker than multiplying in Python. Little cancels if b is about as long as a.
 
     >>> [round(product, 9) for product in dots([(1, 2), (3, 4)], [5, 25], (10, 0))]
     [10.0, 30.0]

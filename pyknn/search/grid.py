@@ -16,11 +16,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import compress, repeat
-from math import ceil, dist, hypot
+from math import ceil, hypot
 from operator import sub, truediv
 
 from ..vectors import Points, Vector, extent, transpose_bytes
-from .distances import manhattan
+from .distances import BY_POWER
 from .planes import Planes, Score, Term, slice_bits, weighted_sum
 
 CENTRE_SAMPLE = 64  # rows that choose the centre
@@ -50,7 +50,7 @@ class Rounding:
             return point.translate(level_of), moved / self.step
         exact = list(map(truediv, map(sub, point, self.lows), repeat(self.step)))
         levels = list(map(float.__round__, exact))
-        return levels, (dist if self.power == 2 else manhattan)(exact, levels)
+        return levels, BY_POWER[self.power](exact, levels)
 
 
 def roundings(points: Points, power: float, most_bits: int) -> Iterator[Rounding]:

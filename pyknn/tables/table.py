@@ -28,8 +28,8 @@ class Table:
     """What `read_table` and `read_bitmaps` return.
 
     A column is kept in pieces, as it was read. A piece is `bytes` if its cells all spell
-    numbers from 0 to 255, and otherwise the cells joined by NUL. Either takes a tenth of
-    the memory of a list of strings, and keeps each cell's spelling.
+    numbers from 0 to 255, and otherwise the cells joined by NUL. Either takes far less
+    memory than a list of strings, and keeps each cell's spelling.
 
     >>> table = Table.from_rows([{"size": 1.5, "colour": "red"}, {"size": None, "colour": "?"}])
     >>> list(table.numbers(0)), table.numbers(1), table.categories(1)
@@ -48,7 +48,7 @@ class Table:
         self.match_case = False  # whether labels that differ only in case are meant to
         self.doubts: dict[int, str] = {}  # notes on columns of text that are mostly numbers
         self.given: Sequence[Sequence[Any]] = ()  # rows that came as Python values
-        self._numbers: dict[tuple[int, bool], Vector | None] = {}
+        self._numbers: dict[int, Vector | None] = {}
 
     @classmethod
     def from_rows(cls, rows: Iterable[Any], names: Sequence[str] | None = None) -> Table:
@@ -123,9 +123,9 @@ class Table:
 
         A column that is nearly all numbers, or is `required` to be, must be all numbers.
         """
-        if (column, required) not in self._numbers:
-            self._numbers[column, required] = self._parse(column, required)
-        return self._numbers[column, required]
+        if column not in self._numbers or (required and self._numbers[column] is None):
+            self._numbers[column] = self._parse(column, required)
+        return self._numbers[column]
 
     def _parse(self, column: int, required: bool) -> Vector | None:
         pieces = self.pieces[column]
