@@ -2,7 +2,7 @@
 PYTHON ?= python3
 ENVS := .venvs/$(shell $(PYTHON) -c "import sys; print(sys.implementation.cache_tag)")
 
-PACKAGES_test := pytest
+PACKAGES_test := pytest mypy
 PACKAGES_lint := mypy ruff
 PACKAGES_coverage := pytest coverage
 PACKAGES_peers := pytest mypy scikit-learn pandas distributed

@@ -12,7 +12,7 @@ from pathlib import Path
 from scipy.ndimage import zoom
 from sklearn.datasets import load_digits, load_iris
 
-from pyknn import samples
+from pyknn.tables import samples
 
 HERE = Path(__file__).parent
 TRAINING_EACH, TEST_EACH = 80, 20  # bitmaps of each digit

@@ -10,8 +10,8 @@ from random import Random
 
 import pytest
 
-from pyknn import model_file
 from pyknn.cli import main
+from pyknn.model.file import checksum
 
 from .helpers import FIXTURES, PENGUINS
 
@@ -91,7 +91,7 @@ def test_model_files(name, write, capsys):
                 break
             parent = parent[key]
         parent[key] = copy.deepcopy(random.choice(VALUES))
-        document["checksum"] = model_file._checksum(document)
+        document["checksum"] = checksum(document)
         option = random.choice(["--explain", "--json", "--probabilities"])
         statuses[
             outcome(capsys, "predict", write(json.dumps(document), "m.json"), data, option)

@@ -14,9 +14,8 @@ from pyknn import Model
 from .helpers import IRIS, ROOT, run
 
 SOURCES = sorted((ROOT / "pyknn").rglob("*.py"))
-LAYERS = """errors text files progress vectors parallel scores estimator search voting neighborhood
-knn descent regression linear scaling leave_one_out tables model model_file explanations
-evaluation samples __init__ bundle plots cli __main__""".split()  # noqa: SIM905
+LAYERS = ["core", "support", "search", "regression", "estimators", "tables", "model"]
+LAYERS += ["evaluation", "__init__", "plots", "cli", "__main__"]
 USE = """
 import sys, io, random, csv
 before = random.getstate(), sys.getrecursionlimit(), csv.field_size_limit()
@@ -57,11 +56,7 @@ def test_imports_are_standard_or_point_to_an_earlier_layer(path):
             assert is_standard(node.module.split(".")[0])
         elif isinstance(node, ast.ImportFrom) and node.level == len(parts):
             layer = (node.module or node.names[0].name).split(".")[0]
-            if (parts[0], layer) != (
-                "model",
-                "model_file",
-            ) and layer != "__version__":  # Model.save
-                assert LAYERS.index(layer) < LAYERS.index(parts[0])
+            assert layer == "__version__" or LAYERS.index(layer) < LAYERS.index(parts[0])
 
 
 def test_vendored_under_another_name_in_a_zip(tmp_path, cli):

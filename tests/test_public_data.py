@@ -79,8 +79,9 @@ def test_the_row_counter_in_glass_leaks_the_label(cli, public):
 
 def test_repeated_wines_do_not_choose_k(cli, public):
     tuned = cli("tune", public / "tables/winequality-red.csv", "--json")
-    assert "no exact copy" in tuned.err
-    assert json.loads(tuned.out)["best_k"] > 1
+    result = json.loads(tuned.out)
+    assert result["tested"] == 1599
+    assert result["best_k"] > 1
 
 
 @pytest.mark.parametrize(

@@ -3,17 +3,18 @@
 
 from __future__ import annotations
 
+import errno
 import gc
-import os
+import signal
 import sys
 import warnings
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 
-from .. import progress
-from ..errors import Error, UsageError
-from ..model import Model
+from ..model.model import Model
+from ..support.errors import Error, UsageError
+from ..support.progress import listener
 from . import console
 from .arguments import COMMANDS, parse
 from .inputs import protect_inputs
@@ -21,35 +22,44 @@ from .inputs import protect_inputs
 
 def main(argv: Sequence[str] | None = None, model: Model | None = None) -> int:
     """Run one command and return its exit status. With a `model`, the command is `predict`."""
-    collecting = gc.isenabled()
-    gc.disable()  # we make millions of small tuples and no cycles: sweeping them is waste
+    console.prepare()
     try:
-        console.prepare()
-        arguments = parse(argv, model)
-        protect_inputs(arguments)
-        progress.listener.set(None if arguments.quiet else console.status)
-        module = import_module(f".{COMMANDS[arguments.command].module}", __package__)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "the fit has not converged")  # reports say so
-            getattr(module, arguments.command)(arguments)
-        sys.stdout.flush()
-    except BrokenPipeError:  # the reader has all it wants, as with `| head`
-        with suppress(OSError, ValueError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with ExitStack() as cleanup:
+            _run(argv, model, cleanup)
     except KeyboardInterrupt:
         return _fail("interrupted", 130)
     except Error as error:
         return _fail(f"error: {error}", 2 if isinstance(error, UsageError) else 1)
-    except OSError as error:
-        return _fail(f"error: {error.filename or 'output'}: {error.strerror or error}", 1)
     except MemoryError:
         return _fail("error: there is not enough memory for this job", 1)
-    finally:
-        console.clear()
-        progress.listener.set(None)
-        if collecting:
-            gc.enable()
+    except OSError as error:
+        if not error.filename:
+            console.discard(sys.stdout)
+        # The reader may have all that it wants, as with `| head`. Windows calls that EINVAL.
+        if error.errno != errno.EPIPE and (error.errno != errno.EINVAL or error.filename):
+            return _fail(
+                f"error: {error.filename or 'output'}: {error.strerror or 'it is closed'}", 1
+            )
     return 0
+
+
+def _run(argv: Sequence[str] | None, model: Model | None, cleanup: ExitStack) -> None:
+    """Set the process up for one command, in ways that `cleanup` undoes."""
+    if gc.isenabled():  # we make millions of small tuples and no cycles: sweeping them is waste
+        gc.disable()
+        cleanup.callback(gc.enable)
+    with suppress(ValueError):  # leave by an exception, so that half-written files are removed
+        usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        cleanup.callback(signal.signal, signal.SIGTERM, usual)
+    cleanup.enter_context(warnings.catch_warnings())
+    warnings.filterwarnings("ignore", "the fit has not converged")  # reports say so
+    cleanup.callback(sys.stdout.flush)
+    cleanup.callback(console.status, "")
+    arguments = parse(argv, model)
+    protect_inputs(arguments)
+    cleanup.callback(listener.reset, listener.set(len if arguments.quiet else console.status))
+    module = import_module(f".{COMMANDS[arguments.command].module}", __package__)
+    getattr(module, arguments.command)(arguments)
 
 
 def _fail(message: str, status: int) -> int:

@@ -4,26 +4,20 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
-from typing import Any, Callable, NamedTuple, NoReturn
+from typing import Callable, NamedTuple, NoReturn
 
 from .. import __version__
-from ..errors import UsageError
-from ..model import Model
-from ..neighborhood import TIES, WEIGHTS
-from ..scaling import SCALERS
-from ..search.distances import METRICS
-from ..search.index import ENGINES
+from ..estimators.catalog import SCALERS
+from ..model.model import Model
+from ..support.errors import UsageError
 
-DATA = "a table (also .gz), - for standard input, or a folder or zip of text bitmaps"
+DATA = "a table (also .gz or ARFF), - for standard input, or a folder or zip of text bitmaps"
 
 
 class Parser(ArgumentParser):
     """Reports bad usage in one line, like any other error."""
-
-    def __init__(self, prog: str | None = None, **texts: Any) -> None:
-        super().__init__(prog, **texts, formatter_class=RawDescriptionHelpFormatter)
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see {self.prog} --help)")
@@ -42,73 +36,93 @@ def count(text: str) -> int | str:
 def _reading(parser: Parser) -> None:
     add = parser.add_argument_group("reading a table (worked out unless given)").add_argument
     add("--names", type=names, metavar="A,B,C", help="names for the columns")
-    add("--header", action="store_const", const=True, help="the first row names the columns")
-    add("--no-header", dest="header", action="store_const", const=False, help="it is data")
+    add("--missing", type=names, metavar="A,B", help="exactly these cells, and empty ones, are")
     add("--skip-rows", type=int, metavar="N", help="lines to pass over first")
     add("--delimiter", metavar="CHAR", help="one character, tab or space")
     add("--encoding", metavar="NAME", help="such as cp1252 or utf-16 (utf-8)")
-
-
-def _running(parser: Parser) -> None:
+    for flag, name, value, meaning in [
+        ("--header", "header", True, "the first row names the columns"),
+        ("--no-header", "header", False, "it is data"),
+        ("--decimal-point", "decimal", ".", "1.234 is a little over one"),
+        ("--decimal-comma", "decimal", ",", "1,234 is"),
+        ("--day-first", "date_order", "dmy", "03/04/2021 is in April"),
+        ("--month-first", "date_order", "mdy", "it is in March"),
+        ("--match-case", "match_case", True, "a and A are different labels"),
+    ]:
+        add(flag, dest=name, action="store_const", const=value, help=meaning)
     add = parser.add_argument_group("speed (the answers stay the same)").add_argument
-    add("--engine", choices=["auto", *ENGINES], help="how k-NN searches (auto)")
+    add("--engine", metavar="NAME", help="how k-NN searches: scan, kdtree or bitslice (auto)")
     add("--jobs", type=count, default="auto", metavar="N", help="processes (as many as pay)")
 
 
-def _learning(parser: Parser, data: str = DATA) -> None:
+def _learning(parser: Parser, data: str = DATA, tuning: bool = False) -> None:
     parser.add_argument("data", metavar="DATA", help=data)
     add = parser.add_argument_group("columns (by name, or by number from 1)").add_argument
     add("--target", metavar="COL", help="what to predict (label, class or target, else the last)")
     add("--features", type=names, metavar="COLS", help="learn from exactly these")
     add("--ignore", type=names, metavar="COLS", help="leave these out")
-    add("--match-case", action="store_const", const=True, help="a and A are different labels")
-    _reading(parser)
-    add = parser.add_argument_group("model").add_argument
-    add("--method", choices=["knn", "linear", "logistic"], default="knn", help="(knn)")
+    add("--categorical", type=names, metavar="COLS", help="these are categories, not quantities")
     add("--task", choices=["classify", "regress"], help="(inferred from the target)")
-    add = parser.add_argument_group("k-NN").add_argument
-    add("-k", type=count, metavar="N|auto", help="how many neighbours vote (5)")
-    add("--metric", choices=METRICS, help="(euclidean)")
-    add("--weights", choices=WEIGHTS, help="distance weighs a vote by 1/d (uniform)")
-    add("--ties", choices=TIES, help="rows tied for a place share it, or the first wins (share)")
-    add("--scale", choices=SCALERS, help="(minmax)")
-    add = parser.add_argument_group("linear and logistic").add_argument
-    add("--degree", type=int, metavar="N", help="add powers of each numeric column (1)")
-    add("--l2", type=float, metavar="X", help="penalty on large weights (linear 0, logistic 1)")
-    add("--no-intercept", dest="intercept", action="store_const", const=False, help="no constant")
-    add("--learning-rate", type=float, metavar="X", help="run the textbook's loop at this rate")
-    add("--iterations", type=int, metavar="N", help="the most steps (10000)")
-    _running(parser)
+    add = parser.add_argument_group("model").add_argument
+    add("--method", choices=["knn", "linear", "logistic"], help=SUPPRESS if tuning else "(knn)")
+    if not tuning:
+        add("-k", type=count, metavar="N|auto", help="how many neighbours vote (5)")
+    add("--scale", choices=SCALERS, help="how k-NN scales the columns (minmax)")
+    add("--weights", metavar="NAME", help="distance weighs a vote by 1/d (uniform)")
+    add("--metric", metavar="NAME", help="manhattan, chebyshev, cosine or hamming (euclidean)")
+    add("--ties", metavar="NAME", help="first gives a tied place to the earliest row (share)")
+    if not tuning:
+        add = parser.add_argument_group("linear and logistic").add_argument
+        add("--degree", type=int, metavar="N", help="add powers of each numeric column (1)")
+        add("--l2", type=float, metavar="X", help="penalty on large weights (linear 0, logistic 1)")
+        add(
+            "--no-intercept",
+            dest="intercept",
+            action="store_false",
+            default=None,
+            help="no constant",
+        )
+        add("--learning-rate", type=float, metavar="X", help="run the textbook's loop at this rate")
+        add("--iterations", type=int, metavar="N", help="the most steps (10000)")
+    _reading(parser)
 
 
 def _reporting(parser: Parser, plot: str) -> None:
-    _learning(parser)
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument("--plot", metavar="FILE.svg", help=f"draw {plot}")
+
+
+def _splitting(parser: Parser) -> None:
+    group = parser.add_argument_group("what to test on")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--folds", type=int, metavar="N", help="every row once, in stratified folds (5)")
+    add("--holdout", type=float, metavar="FRACTION", help="this share of the rows")
+    add("--last", type=float, metavar="FRACTION", help="the last rows, or the latest by date")
+    add("--leave-one-out", action="store_true", help="each row, against all the others")
+    add("--test", metavar="DATA", help="separate data")
+    add = group.add_argument
+    add("--no-shuffle", dest="shuffle", action="store_false", help="hold out the first rows")
+    add("--seed", type=int, metavar="N", help="for the shuffle (0)")
 
 
 def _evaluate(parser: Parser) -> None:
     _reporting(parser, "the confusion matrix, or predicted against actual")
     parser.add_argument("--mistakes", action="store_true", help="list the rows that it got wrong")
-    group = parser.add_argument_group("what to test on")
-    add = group.add_mutually_exclusive_group().add_argument
-    add("--folds", type=int, metavar="N", help="every row once, in stratified folds (5)")
-    add("--holdout", type=float, metavar="FRACTION", help="this share of the rows")
-    add("--leave-one-out", action="store_true", help="each row, against all the others")
-    add("--test", metavar="DATA", help="separate data")
-    group.add_argument("--no-shuffle", action="store_true", help="hold out the first rows")
-    group.add_argument("--seed", type=int, default=0, metavar="N", help="for the shuffle (0)")
+    _splitting(parser)
+    _learning(parser)
 
 
 def _tune(parser: Parser) -> None:
-    _reporting(parser, "the score against k")
     parser.add_argument("--max-k", type=int, metavar="N", help="the largest k to try (25)")
+    _reporting(parser, "the score against k")
+    _learning(parser, tuning=True)
 
 
 def _train(parser: Parser) -> None:
-    _reporting(parser, "the fit and the falling cost; for k-NN, the data")
     parser.add_argument("-o", "--output", metavar="MODEL.json", help="save the model")
+    _reporting(parser, "the fit and the falling cost; for k-NN, the data")
     parser.add_argument("--trace", action="store_true", help="print the cost at each iteration")
+    _learning(parser)
 
 
 def _predict_options(parser: Parser) -> None:
@@ -119,7 +133,6 @@ def _predict_options(parser: Parser) -> None:
     add("--explain", action="store_true", help="show the reasons for each answer")
     add("--json", action="store_true", help="write one JSON object a line")
     _reading(parser)
-    _running(parser)
 
 
 def _predict(parser: Parser) -> None:
@@ -135,14 +148,19 @@ def _plot(parser: Parser) -> None:
     _learning(parser)
     add = parser.add_argument
     add("--x", metavar="COL", help="across (the one that best separates the classes)")
-    add("--y", metavar="COL", help="up (the one that best helps it)")
+    add("--y", metavar="COL", help="up (the next best)")
     add("--regions", action="store_true", help="shade what a model of those two would answer")
     add("-o", "--output", metavar="FILE.svg", help="write SVG, not to the terminal")
 
 
 def _sample(parser: Parser) -> None:
     add = parser.add_argument
-    add("kind", choices=["dating", "line"], help="three classes of people, or a noisy line")
+    add(
+        "kind",
+        choices=["dating", "line"],
+        metavar="dating|line",
+        help="three classes of people, or a noisy line",
+    )
     add("--rows", type=int, metavar="N", help="(dating 1000, line 100)")
     add("--seed", type=int, metavar="N", help="(0)")
     add("--bias", type=float, metavar="X", help="y = x + bias + variance * U(0, 1) (25)")
@@ -186,21 +204,23 @@ COMMANDS = {
 def parse(argv: Sequence[str] | None, model: Model | None) -> Namespace:
     """Read the arguments. Only the chosen command's options are set up, to start sooner."""
     words = list(sys.argv[1:] if argv is None else argv)
+    parser = Parser("pyknn", formatter_class=RawDescriptionHelpFormatter)
     if model is not None:
-        parser = Parser(description=f"Predict {model.schema_.target.name!a} for each row.")
+        parser.description = f"Predict {model.schema_.target.name!a} for each row."
         parser.set_defaults(command="predict", model=model)
         _predict_options(parser)
     elif words and (command := COMMANDS.get(words[0])):
-        example = f"example:\n  pyknn {command.example}"
-        parser = Parser(f"pyknn {words[0]}", description=f"{command.summary}\n\n{example}")
+        parser.prog = f"pyknn {words[0]}"
+        parser.description = f"{command.summary}\n\nexample:\n  pyknn {command.example}"
         parser.set_defaults(command=words.pop(0))
         command.options(parser)
+        inputs = [action.metavar for action in parser._get_positional_actions()]
+        parser.usage = " ".join(["%(prog)s", *map(str, inputs), "[options]"])
     else:
-        lines = [
-            f"  {name:9} {it.summary}\n{'':14}pyknn {it.example}" for name, it in COMMANDS.items()
-        ]
-        description = "k-nearest neighbours and gradient-descent regression"
-        parser = Parser("pyknn", description=description, epilog="\n".join(["commands:", *lines]))
+        parser.description = "k-nearest neighbours and gradient-descent regression"
+        parser.epilog = "commands:"
+        for name, (_, _, summary, example) in COMMANDS.items():
+            parser.epilog += f"\n  {name:9} {summary}\n              pyknn {example}"
         parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="see below")
         parser.add_argument("--version", action="version", version=f"pyknn {__version__}")
         parser.parse_args(words[:1])

@@ -3,13 +3,14 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from .. import samples
-from ..model import Model
+from ..model.model import Model
+from ..tables import samples
 from . import console
 from .inputs import given, model_and_data, refuse
 
@@ -26,8 +27,9 @@ def plot(arguments: Namespace) -> None:
     if arguments.output:
         scatter_plot(data, **choices).save(arguments.output)
     else:
-        size = get_terminal_size()
-        print(scatter_text(data, **choices, size=size, colour=console.wants_colour()))
+        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM", "dumb") == "dumb"
+        colour = sys.stdout.isatty() and not plain
+        print(scatter_text(data, **choices, size=get_terminal_size(), colour=colour))
 
 
 def sample(arguments: Namespace) -> None:
@@ -44,7 +46,7 @@ def sample(arguments: Namespace) -> None:
 
 def bundle(arguments: Namespace) -> None:
     """Write pyknn, or a model, as one runnable file."""
-    from ..bundle import bundle as write_bundle
+    from ..model.bundle import bundle as write_bundle
 
     write_bundle(arguments.output, Model.load(arguments.model) if arguments.model else None)
     console.note(arguments, [f"wrote {arguments.output}; try: python3 {arguments.output} --help"])

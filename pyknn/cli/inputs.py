@@ -9,20 +9,21 @@ from argparse import Namespace
 from contextlib import suppress
 from typing import Any
 
-from ..errors import DataError, UsageError, check_count
-from ..knn import KNNClassifier, KNNRegressor
-from ..linear import LinearRegression, LogisticRegression
-from ..model import Model, Predictor
+from ..estimators.catalog import PREDICTORS, find
+from ..model.model import Model
+from ..support.checks import check_count
+from ..support.errors import DataError, UsageError
 from ..tables.bitmaps import holds_bitmaps, inside_zip, read_bitmaps
 from ..tables.dataset import Dataset, prepare
 from ..tables.reader import read_table
-from ..tables.schema import infer_task
 from ..tables.table import Table
 from . import console
 
-READING = ("header", "names", "skip_rows", "delimiter", "encoding")
+LAYOUT = ("header", "names", "skip_rows", "delimiter", "encoding")
+CONVENTIONS = ("missing", "decimal", "date_order", "match_case")
+COLUMNS = ("target", "features", "ignore", "categorical")
 KNN = ("k", "metric", "weights", "ties", "engine")
-DESCENT = ("degree", "l2", "intercept", "learning_rate", "iterations")
+SETTINGS = (*KNN, "degree", "l2", "intercept", "learning_rate", "iterations")
 
 
 def given(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -30,49 +31,44 @@ def given(arguments: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
+def flag(name: str) -> str:
+    """Return the option that sets a keyword."""
+    return {"k": "-k", "intercept": "--no-intercept"}.get(name, f"--{name.replace('_', '-')}")
+
+
 def refuse(arguments: Namespace, names: tuple[str, ...], reason: str) -> None:
     """Refuse options that would be silently ignored."""
     for name in given(arguments, *names):
-        flag = {"k": "-k", "intercept": "--no-intercept"}.get(name, f"--{name.replace('_', '-')}")
-        raise UsageError(f"{flag} {reason}")
+        raise UsageError(f"{flag(name)} {reason}")
 
 
 def read(arguments: Namespace, path: str) -> Table:
     """Read DATA, whichever kind it is."""
     if holds_bitmaps(path):
         return read_bitmaps(path)
-    return read_table(path, **given(arguments, *READING, "match_case"))
+    return read_table(path, **given(arguments, *LAYOUT, *CONVENTIONS))
 
 
 def model_and_data(arguments: Namespace) -> tuple[Model, Dataset]:
     """Read the training data, say what was done to it, and set up a model to suit it."""
-    method, task = arguments.method, arguments.task
     if arguments.jobs != "auto":
         check_count("jobs", arguments.jobs)
-    estimator: Predictor
-    if method == "knn":
-        refuse(arguments, DESCENT, "needs --method linear or --method logistic")
-    else:
-        refuse(arguments, KNN, "is for --method knn")
-        estimator = (LinearRegression if method == "linear" else LogisticRegression)(
-            **given(arguments, *DESCENT)
-        )
-        if task not in (None, Model(estimator).task):
-            raise UsageError(f"--method {method} cannot {task}")
-    table = read(arguments, arguments.data)
-    if method == "logistic" and not task and infer_task(table, arguments.target) == "regress":
-        raise DataError(
-            "the target looks like a quantity, not classes. "
-            "Use --method linear, or insist with --task classify"
-        )
-    if method == "knn":
-        task = task or infer_task(table, arguments.target)
-        kind = KNNClassifier if task == "classify" else KNNRegressor
-        estimator = kind(**given(arguments, *KNN, "jobs"))
-    model = Model(estimator, **given(arguments, "scale"))
-    data = prepare(table, model.task, arguments.target, arguments.features, arguments.ignore)
+    method = arguments.method or "knn"
+    maker = find(PREDICTORS["knn classifier" if method == "knn" else method])
+    foreign = tuple(name for name in SETTINGS if name not in maker._setting_names())
+    refuse(arguments, foreign, f"is not for --method {method}")
+    if method != "knn" and arguments.task not in (None, maker._task):
+        raise UsageError(f"--method {method} cannot {arguments.task}")
+    task = arguments.task or ("regress" if maker._task == "regress" else None)
+    data = prepare(read(arguments, arguments.data), task, **given(arguments, *COLUMNS))
+    if data.schema.task != maker._task:
+        if method != "knn":
+            advice = "Use --method linear, or insist with --task classify"
+            raise DataError(f"the target looks like a quantity, not classes. {advice}")
+        maker = find(PREDICTORS["knn regressor"])
     console.note(arguments, data.notes)
-    return model, data
+    estimator = maker(**given(arguments, *maker._setting_names()))
+    return Model(estimator, **given(arguments, "scale")), data
 
 
 def protect_inputs(arguments: Namespace) -> None:
@@ -82,12 +78,12 @@ def protect_inputs(arguments: Namespace) -> None:
     inputs += getattr(arguments, "inputs", []) or ["-"]
     if any(output.lower().endswith((".png", ".jpg", ".jpeg", ".pdf")) for output in outputs):
         raise UsageError("pictures are written as SVG: name the file .svg")
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+    if len({os.path.realpath(output).lower() for output in outputs}) < len(outputs):
         raise UsageError("the model and the plot need files of their own")
     for output in filter(os.path.isfile, outputs):
         for path in inputs:
             same = False
-            with suppress(OSError, TypeError, ValueError, AttributeError):
+            with suppress(OSError, TypeError, ValueError):
                 source = sys.stdin.fileno() if path == "-" else (inside_zip(path) or [path])[0]
                 same = os.path.samestat(os.stat(source), os.stat(output))
             if same:

@@ -5,61 +5,58 @@ from __future__ import annotations
 
 import csv
 import io
-import json
 import os
 import re
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from itertools import repeat
-from math import isinf
+from itertools import islice, repeat
 from typing import Any
 
-from ..errors import DataError, UsageError
-from ..explanations import Explanation, explain
-from ..files import replacing
-from ..model import Model
-from ..neighborhood import Neighborhood
-from ..search.index import Index
+from ..model.explanations import explanations
+from ..model.model import Model
+from ..support.errors import DataError, UsageError
+from ..support.files import replacing
+from ..support.points import Points
+from ..support.text import fold, printable, some_of
 from ..tables.bitmaps import holds_bitmaps, read_bitmaps
-from ..tables.cells import clean, fold, number
+from ..tables.columns import Conventions, tidy
+from ..tables.dataset import Values
 from ..tables.reader import read_in_parts
 from ..tables.table import Table, where
-from ..text import brief, printable, some_of
-from . import console, reports
-from .inputs import DESCENT, KNN, READING, given, model_and_data, refuse
+from . import console, reasons
+from .inputs import COLUMNS, CONVENTIONS, LAYOUT, SETTINGS, given, model_and_data, refuse
 
-PART_CELLS = 200_000  # read, predicted and written at a time
-EXPLAINED_CELLS = 2_000  # the same, when every row brings its reasons
+PART_SIZE = 500_000  # characters read, predicted and written at a time
+MOST_CHANCES = 200_000  # probabilities held at a time
+MOST_TIED = 10  # neighbours listed beyond k
 
 
 def predict(arguments: Namespace) -> None:
     """Write the input rows with a prediction column, a part at a time."""
     model = arguments.model if isinstance(arguments.model, Model) else Model.load(arguments.model)
-    if isinstance(knn := model.estimator, Neighborhood):
-        knn.jobs = arguments.jobs
+    if model.estimator._uses_distances:
         if arguments.engine:
-            knn.index_ = Index(knn.points_, knn.metric, arguments.engine)
+            model.estimator.set_params(engine=arguments.engine)
+            model = Model._from_state(model._state())
+        model.estimator.set_params(jobs=arguments.jobs)
     if not getattr(model.estimator, "converged_", True):
         console.note(arguments, ["this model's fit had not converged"])
-    classes = model.classes_ if arguments.probabilities else []
-    gaps: Counter[str] = Counter()
+    surprises: Counter[str] = Counter()
     with replacing(arguments.output) if arguments.output else nullcontext() as file:
         for part, table in enumerate(_parts(arguments, model)):
             console.note(arguments, table.notes)
-            points = model.encode(model.columns(table), gaps)
-            reasons = explain(model, table) if arguments.explain else []
-            predictions = [why.prediction for why in reasons] or model.estimator.predict(points)
-            chances = model.predict_proba(table) if classes else []
-            if arguments.json:
-                text = _as_json(model, table, predictions, chances, reasons)
-            elif reasons:
-                text = _as_text(model, table, chances, reasons)
-            else:
-                text = _as_csv(model, table, predictions, chances, header=part == 0)
-            console.write(text, file)
-    console.note(arguments, [some_of([f"{gap} ({count:,})" for gap, count in (+gaps).items()])])
+            columns = model._columns(table)
+            surprises += model._encoder.surprises(columns)
+            for text in _results(arguments, model, table, columns, header=part == 0):
+                console.write(text, file)
+    _note_surprises(arguments, surprises)
+
+
+def _note_surprises(arguments: Namespace, surprises: Counter[str]) -> None:
+    far_first = sorted(surprises.items(), key=lambda pair: "far outside" not in pair[0])
+    console.note(arguments, [some_of([f"{what} ({count:,})" for what, count in far_first])])
 
 
 def _parts(arguments: Namespace, model: Model) -> Iterator[Table]:
@@ -70,70 +67,87 @@ def _parts(arguments: Namespace, model: Model) -> Iterator[Table]:
     if len(paths) > 1:
         raise UsageError("predict takes one table at a time")
     known = [feature.name for feature in (*schema.features, schema.target)]
-    cells = EXPLAINED_CELLS if arguments.explain else PART_CELLS
-    return read_in_parts(paths[0], cells, known, **given(arguments, *READING))
+    told = Conventions(**given(arguments, *CONVENTIONS))
+    return read_in_parts(paths[0], PART_SIZE, known, told, **given(arguments, *LAYOUT))
+
+
+def _verdicts(model: Model, points: Points, chances: bool) -> Iterator[tuple[Any, list[float]]]:
+    """Yield each point's answer, and if asked its probabilities, from one search."""
+    if not chances:
+        yield from zip(model.estimator.predict(points), repeat([]))
+        return
+    size = 1 + MOST_CHANCES // len(model.classes_)
+    for start in range(0, len(points), size):
+        some = Points(points.rows[start : start + size])
+        yield from model.estimator._for_each(model.estimator._verdict, some, None)
+
+
+def _results(
+    arguments: Namespace, model: Model, table: Table, columns: list[Values], header: bool
+) -> Iterator[str]:
+    """Yield the output for a part, in pieces that are each small."""
+    points = model._encode(columns)
+    verdicts = _verdicts(model, points, arguments.probabilities)
+    whys: Iterator[Any] = repeat(None)
+    if arguments.explain:
+        most = None if arguments.json else getattr(model.estimator, "k_", 0) + MOST_TIED
+        whys = explanations(model, columns, points, most)
+        verdicts = verdicts if arguments.probabilities else repeat((None, []))
+    names, cells = _passed_through(table)
+    if arguments.json:
+        for row, (answer, chances), why in zip(zip(*cells), verdicts, whys):
+            result = {
+                "prediction": why.prediction if why else answer,
+                "input": dict(zip(names, row)),
+            }
+            if chances:
+                result["probabilities"] = dict(zip(model.classes_, chances))
+            if why:
+                parts = [part._asdict() for part in why.terms or why.neighbors]
+                result["terms" if why.terms else "neighbors"] = parts
+            yield console.as_json(result) + "\n"
+    elif arguments.explain:
+        for origin, (_, chances), why in zip(table.origins, verdicts, whys):
+            lines = reasons.explanation(model, where(origin), why, chances)
+            yield "\n".join(map(printable, lines)) + "\n\n"
+    else:
+        spell = model.schema_.spell
+        labels = model.classes_ if arguments.probabilities else []
+        if header:
+            yield _csv([defused([*names, "prediction", *[f"p({spell(x)})" for x in labels]])])
+        rows = zip(*map(defused, cells))
+        while some := list(islice(verdicts, MOST_CHANCES // (20 + len(labels)))):
+            answers = defused([spell(answer) for answer, _ in some])
+            yield _csv([[*row, x, *chances] for x, (_, chances), row in zip(answers, some, rows)])
 
 
 def _passed_through(table: Table) -> tuple[list[str], list[Sequence[Any]]]:
-    """Return the names and cells of the input's columns; for bitmaps, only the file names."""
+    """Return the input's columns, each under a name of its own; for bitmaps, the file names."""
     if table.shape:
         return ["file"], [table.origins]
-    names = [f"{name} (input)" if name == "prediction" else name for name in table.names]
-    return names, list(map(table.cells, range(len(names))))
+    names = {"prediction": None}
+    for name in table.names:
+        while name in names:
+            name += " (input)"
+        names[name] = None
+    return list(names)[1:], list(map(table.cells, range(len(table.names))))
 
 
-def _as_csv(
-    model: Model, table: Table, predictions: list[Any], chances: list[list[float]], header: bool
-) -> str:
-    names, columns = _passed_through(table)
-    names.append("prediction")
-    names += [f"p({model.schema_.spell(label)})" for label in model.classes_] if chances else []
-    columns.append(list(map(model.schema_.spell, predictions)))
+def _csv(rows: Sequence[Sequence[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([_defused(names)] if header else [])
-    writer.writerows(zip(*map(_defused, columns), *zip(*chances)))
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def _defused(cells: Sequence[str]) -> Sequence[str]:
+def defused(cells: Sequence[str]) -> Sequence[str]:
     """Put ' before text that a spreadsheet would run. Numbers and lone signs are harmless.
 
-    >>> _defused(["=1+1", "-1,5", "-", "a=b"])
+    >>> defused(["=1+1", "-1,5", "-", "a=b"])
     ["'=1+1", '-1,5', '-', 'a=b']
     """
-    formula = r"\0(?=[\t\r]|\s*[-+=@])(?![-+=@]\0|[-+](\d[\d.,]*|\.\d+)([eE][-+]?\d+)?\s*\0)"
+    formula = r"\0(?=[\t\r]|\s*[-+=@])(?![-+=@]\0|[-+](\d[\d.,]*|\.\d+)([eE][-+]?\d+)?%?\s*\0)"
     joined, found = re.subn(formula, "\0'", "\0".join(["", *cells, ""]))
     return joined.split("\0")[1:-1] if found else cells
-
-
-def _as_json(
-    model: Model,
-    table: Table,
-    predictions: list[Any],
-    chances: list[list[float]],
-    reasons: list[Explanation],
-) -> str:
-    names, columns = _passed_through(table)
-    rows: list[dict[str, Any]] = [
-        {"prediction": prediction, "input": dict(zip(names, cells))}
-        for prediction, cells in zip(predictions, zip(*columns))
-    ]
-    for row, shares in zip(rows, chances):
-        row["probabilities"] = dict(zip(model.classes_, shares))
-    for row, why in zip(rows, reasons):
-        parts = why.terms or why.neighbors
-        row["terms" if why.terms else "neighbors"] = [part._asdict() for part in parts]
-    return "".join(f"{json.dumps(row)}\n" for row in rows)
-
-
-def _as_text(
-    model: Model, table: Table, chances: list[list[float]], reasons: list[Explanation]
-) -> str:
-    lines = []
-    for origin, why, shares in zip(table.origins, reasons, chances or repeat([])):
-        lines += [*reports.explanation(model, where(origin), why, shares), ""]
-    return "".join(f"{printable(line)}\n" for line in lines)
 
 
 def ask(arguments: Namespace) -> None:
@@ -141,52 +155,48 @@ def ask(arguments: Namespace) -> None:
     if arguments.data == "-":
         raise UsageError("ask reads your answers from standard input, so its data must be a file")
     if _is_model(arguments.data):
-        options = ("target", "features", "ignore", "task", "scale", *READING, *KNN, *DESCENT)
+        options = ("method", "task", "scale", *COLUMNS, *LAYOUT, *CONVENTIONS, *SETTINGS)
         refuse(arguments, options, "cannot change a saved model")
         model = Model.load(arguments.data)
     else:
         model, data = model_and_data(arguments)
-        model.learn(data)
+        model.fit(data)
     if model.schema_.shape:
         raise DataError("a bitmap is too much to type in: give its file to predict --explain")
-    features = model.schema_.features
     try:
-        cells = [_prompt(model, place) for place in range(len(features))]
+        columns = [_prompt(model, place) for place in range(len(model.schema_.features))]
     except EOFError:
         console.show("")
         return
-    row = Table.from_rows([cells], [feature.name for feature in features])
-    [why], [shares] = (
-        explain(model, row),
-        model.predict_proba(row) if model.task == "classify" else [[]],
-    )
-    console.show("", *reports.explanation(model, model.schema_.target.name, why, shares))
+    points = model._encode(columns)
+    [why] = explanations(model, columns, points, getattr(model.estimator, "k_", 0) + MOST_TIED)
+    [(_, chances)] = _verdicts(model, points, model.task == "classify")
+    _note_surprises(arguments, model._encoder.surprises(columns))
+    console.show("", *reasons.explanation(model, model.schema_.target.name, why, chances))
 
 
 def _is_model(path: str) -> bool:
-    if path.lower().endswith(".json") or not os.path.isfile(path):
-        return path.lower().endswith(".json")
+    if not os.path.isfile(path):
+        return False
     with open(path, "rb") as file:
-        return file.read(1) == b"{"
+        return file.read(1) == b"{" or path.lower().endswith(".json")
 
 
-def _prompt(model: Model, place: int) -> str:
+def _prompt(model: Model, place: int) -> Values:
     """Ask until the reply makes sense. An empty reply means that the value is not known."""
-    feature, summary = model.schema_.features[place], model.encoder_.summary(place)
+    feature, summary = model.schema_.features[place], model._encoder.summary(place)
     if feature.categorical:
-        hint = some_of([choice for choice in summary if choice], 12)
+        hint = some_of(list(filter(None, summary)), 12)
     else:
-        hint = f"{brief(summary[0])} to {brief(summary[-1])}"
+        hint = f"{feature.kind.show(summary[0])} to {feature.kind.show(summary[-1])}"
     while True:
         try:
-            reply = clean(input(printable(f"{feature.name} ({hint}): ")))
-        except UnicodeError:
-            raise DataError("the reply is not text in the console's encoding") from None
-        if feature.categorical:
-            matches = [choice for choice in summary if fold(choice) == fold(reply)]
-            if matches or not reply:
-                return reply if reply in matches or not reply else str(matches[0])
-        elif (value := number(reply)) is not None and not isinf(value):
-            return reply
-        wanted = "one of the choices" if feature.categorical else "a number"
-        console.tell(f"{reply!r:.60} is not {wanted}. Try again, or leave it empty if unknown.")
+            reply = tidy(input(printable(f"{feature.name} ({hint}): ")), model.schema_.missing)
+            values = (
+                Table.from_rows([[reply]]).column(0, feature.kind, model.schema_.missing).values
+            )
+            if not (feature.categorical and reply) or fold(reply) in map(fold, summary):
+                return values
+        except (DataError, UnicodeError):
+            pass
+        console.tell("That does not fit. Try again, or leave it empty if it is not known.")

@@ -3,195 +3,142 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
+from ..estimators.base import State
+from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
-from ..explanations import Explanation, term_names
-from ..linear import LinearModel
-from ..model import Model
-from ..neighborhood import Neighborhood, Tuning
+from ..model.model import Model
+from ..support.text import align, brief, count_of, shorten, some_of
 from ..tables.dataset import Dataset, Schema
 from ..tables.table import where
-from ..text import align, brief, count_of, shorten, some_of
 
 MOST_CLASSES = 30  # in a confusion matrix
 MOST_VALUES = 12  # of one row
 MOST_MISSES = 20  # listed for regression, where every row is a little wrong
-MOST_TIED = 10  # neighbours listed beyond k
+UNEVEN = 3  # when one class is this many times as common as another, accuracy can flatter
 
 
-def _heading(model: Model, data: Dataset, k: str, *more: list[str]) -> list[str]:
-    """Say what was read, what is predicted, and how."""
-    schema, estimator = data.schema, model.estimator
+def heading(data: Dataset, more: dict[str, str]) -> list[str]:
+    """Say what was read and what is predicted, then whatever more is not empty."""
+    schema = data.schema
     names = [feature.name for feature in schema.features]
-    features = "{} by {} pixels".format(*schema.shape) if schema.shape else some_of(names, 8)
-    task = "regress"
-    if schema.task == "classify":
-        task = f"classify, {count_of(len(set(data.answers)), 'class')}"
-    if isinstance(estimator, Neighborhood):
-        settings = [f"k-NN{k}", str(estimator.metric), f"weights {estimator.weights}"]
-        settings += [f"ties {estimator.ties}", f"scale {model.scale}"]
-    else:
-        settings = ["linear" if schema.task == "regress" else "logistic"]
-        for name, value in estimator.changed().items():
-            settings.append(
-                "no intercept" if value is False else f"{name} {value}".replace("_", " ")
-            )
-    rows = [
-        ["Data", f"{data.source}, {count_of(len(data.answers), 'row')}"],
-        ["Features", features],
-        ["Target", f"{schema.target.name} ({task})"],
-        ["Model", ", ".join(settings)],
-    ]
-    return [f"{label:9} {text}" for label, text in [*rows, *more]]
+    task = schema.task
+    if task == "classify":
+        task += f", {count_of(len(set(data.answers)), 'class')}"
+    facts = {
+        "Data": f"{data.source}, {count_of(len(data.answers), 'row')}",
+        "Features": "{} by {} pixels".format(*schema.shape) if schema.shape else some_of(names, 8),
+        "Target": f"{schema.target.name} ({task})",
+    }
+    return [f"{label:9} {text}" for label, text in (facts | more).items() if text]
 
 
-def _k(model: Model, ks: Sequence[int]) -> str:
-    if getattr(model.estimator, "k", None) == "auto":
-        return f", k={some_of(list(map(str, ks)), 10)} (auto)"
-    return f", k={ks[0]}" if ks else ""
+def _describe(model: Model, ks: Sequence[int] = ()) -> str:
+    words = model.estimator._description()
+    if ks:
+        auto = model.estimator.k == "auto"
+        words.insert(1, f"k={some_of(list(map(str, ks)), 10)} (auto)" if auto else f"k={ks[0]}")
+    return ", ".join(words + [f"scale {model.scale}"] * model.estimator._uses_distances)
 
 
-def evaluation(model: Model, result: Evaluation, how: str, mistakes: bool) -> list[str]:
+def evaluation(model: Model, result: Evaluation) -> list[str]:
     """Give the score beside that of guessing, then the confusion matrix."""
-    guessing, schema = result.baseline(), result.training.schema
-    scores = [["Tested", f"{count_of(result.tested, 'row')}, {how}"]]
-    if result.task == "classify":
-        errors = f"{count_of(result.errors, 'error')} in {result.tested:,}"
-        guess = f"always guessing {schema.spell(guessing.predicted[0])}: {guessing.accuracy:.2%}"
-        scores.append(["Accuracy", f"{result.accuracy:.2%} ({errors}); {guess}"])
-    else:
-        guess = f"always guessing the mean: {brief(guessing.rmse)}"
-        scores += [["RMSE", f"{brief(result.rmse)}; {guess}"], ["MAE", brief(result.mae)]]
-        scores.append(["R2", f"{result.r2:.4f}"])
-    lines = _heading(model, result.training, _k(model, result.ks), *scores)
-    if result.task == "classify":
-        lines += ["", *_confusion(result)]
-    return [*lines, "", *_mistakes(result)] if mistakes else lines
+    guessing, data = result.baseline(), result.training
+    facts = {"Model": _describe(model, result.ks)}
+    facts["Tested"] = f"{count_of(result.tested, 'row')}, {result.how}"
+    if result.task == "regress":
+        facts["RMSE"] = f"{brief(result.rmse)}; always guessing the mean: {brief(guessing.rmse)}"
+        return heading(data, facts | {"MAE": brief(result.mae), "R2": f"{result.r2:.4f}"})
+    errors = f"{count_of(result.errors, 'error')} in {result.tested:,}"
+    guess = f"always guessing {data.schema.spell(guessing.predicted[0])}: {guessing.accuracy:.2%}"
+    facts["Accuracy"] = f"{result.accuracy:.2%} ({errors}); {guess}"
+    if is_uneven(data):
+        facts["Balanced"] = f"{result.balanced_accuracy:.2%} (balanced accuracy: the mean recall)"
+    if result.unseen:
+        facts["Unseen"] = f"{count_of(len(result.unseen), 'row')} with a label that training lacks"
+    return [*heading(data, facts), "", *_confusion(result)]
+
+
+def is_uneven(data: Dataset) -> bool:
+    """Say whether some classes are far rarer than others."""
+    sizes = Counter(data.answers).values()
+    return max(sizes) >= UNEVEN * min(sizes)
 
 
 def _confusion(result: Evaluation) -> list[str]:
-    matrix, recall, precision = result.confusion, result.recall, result.precision
+    matrix, shares = result.confusion, [result.recall, result.precision]
     if len(matrix) > MOST_CLASSES:
         return [f"With {len(matrix):,} classes, the confusion matrix is only in --json."]
-
-    def percent(shares: dict[Any, float], label: Any) -> str:
-        return f"{shares[label]:.1%}" if label in shares else "-"
-
     names = [shorten(result.training.schema.spell(label), 24) for label in matrix]
     rows = [["actual \\ predicted", *names, "recall", "precision"]]
     for name, (label, counts) in zip(names, matrix.items()):
         cells = [str(counts.get(guess, ".")) for guess in matrix]
-        rows.append([name, *cells, percent(recall, label), percent(precision, label)])
+        cells += [f"{share[label]:.1%}" if label in share else "-" for share in shares]
+        rows.append([name, *cells])
     return align(rows)
 
 
-def _mistakes(result: Evaluation) -> list[str]:
+def mistakes(result: Evaluation) -> list[str]:
+    """List the wrong rows, or the largest misses."""
     data, wrong = result.testing, result.mistakes()
     title = f"{count_of(len(wrong), 'mistake')} in {data.source}"
     if result.task == "regress":
         wrong, title = wrong[:MOST_MISSES], f"The largest misses in {data.source}"
-    rows = [["where", "actual", "predicted", *_value_names(data.schema)]]
+    rows = [["where", "actual", "predicted", *value_names(data.schema)]]
     for row in wrong:
-        answers = [answer(data.schema, x[row]) for x in (result.actual, result.predicted)]
-        values = _values(data.schema, [column[row] for column in data.columns])
+        answers = map(result.training.schema.show, [result.actual[row], result.predicted[row]])
+        values = row_values(data.schema, [column[row] for column in data.columns])
         rows.append([where(data.origins[row]), *answers, *values])
-    return [title, *align(rows)] if wrong else [title]
+    return ["", title, *align(rows if wrong else [])]
 
 
-def _value_names(schema: Schema) -> list[str]:
-    return _values(schema, [feature.name for feature in schema.features])
+def value_names(schema: Schema) -> list[str]:
+    """Name the values that `row_values` shows."""
+    return [] if schema.shape else [shorten(f.name, 24) for f in schema.features[:MOST_VALUES]]
 
 
-def _values(schema: Schema, values: Sequence[Any]) -> list[str]:
-    cells = [shorten(brief(value), 24) for value in values[:MOST_VALUES]]
-    return [] if schema.shape else cells + ["..."] * (len(values) > MOST_VALUES)
-
-
-def answer(schema: Schema, value: Any) -> str:
-    """Write a label as it was given, or a number briefly."""
-    return schema.spell(value) if schema.task == "classify" else brief(value)
+def row_values(schema: Schema, values: Sequence[Any]) -> list[str]:
+    """Show a row's first few values."""
+    shown = zip(value_names(schema), schema.features, values)
+    return [shorten(feature.kind.show(value), 24) for _, feature, value in shown]
 
 
 def tuning(model: Model, data: Dataset, result: Tuning) -> list[str]:
     """List the score of each k."""
-    write = "{:.2%}".format if result.measure == "accuracy" else brief
+    write = brief if result.measure == "rmse" else "{:.2%}".format
     rows = [["k", result.measure, ""]]
     rows += [[str(k), write(s), "best" * (k == result.best_k)] for k, s in result.scores.items()]
-    tested = ["Tested", f"{count_of(result.tested, 'row')}, each left out in turn"]
-    best = ["Best k", f"{result.best_k} ({result.measure} {write(result.scores[result.best_k])})"]
-    return [*_heading(model, data, "", tested, best), "", *align(rows, left=0)]
+    facts = {"Model": _describe(model)}
+    facts["Tested"] = f"{count_of(result.tested, 'row')}, each left out in turn"
+    facts["Best k"] = f"{result.best_k} ({result.measure} {write(result.scores[result.best_k])})"
+    return [*heading(data, facts), "", *align(rows, left=0)]
 
 
-def training(model: Model, data: Dataset, path: str | None) -> list[str]:
-    """Sum up a fit; for the linear models, with the equation."""
-    estimator, saved = model.estimator, [["Saved", path]] if path else []
-    if isinstance(estimator, Neighborhood):
-        return _heading(model, data, _k(model, [estimator.k_]), *saved)
-    state = "converged" if estimator.converged_ else "NOT converged"
-    steps = f"{state} after {count_of(estimator.iterations_, 'iteration')}"
-    descent = ["Descent", f"{steps}, cost {estimator.history_[-1][1]:.10g}"]
-    return [*_heading(model, data, "", descent, *saved), "", *_equations(model, estimator)]
+def training(model: Model, data: Dataset, summary: State, path: str) -> list[str]:
+    """Sum up a fit, with whatever its summary has to tell."""
+    facts = {"Model": _describe(model, [summary["k"]] if "k" in summary else [])}
+    if "cost" in summary:
+        state = "converged" if summary["converged"] else "NOT converged"
+        steps = count_of(summary["iterations"], "iteration")
+        facts["Descent"] = f"{state} after {steps}, cost {summary['cost']:.10g}"
+    lines = heading(data, facts | {"Saved": path})
+    if "terms" in summary:
+        lines.append("")
+        for title, equation in zip(sum_names(model), summary.get("equations", [summary])):
+            pairs = zip(equation["coefficients"], summary["terms"])
+            parts = [f"{'-' if w < 0 else '+'} {abs(w):.10g} * {name}" for w, name in pairs]
+            start = f"{title} = {equation['intercept']:.10g}"
+            line = " ".join([start, *parts])
+            lines += [line] if len(line) <= 100 else [start, *[f"    {part}" for part in parts]]
+    return lines
 
 
-def _sum_names(model: Model) -> list[str]:
+def sum_names(model: Model) -> list[str]:
     """Say what each of a linear model's weighted sums stands for."""
     if model.task == "regress":
         return [model.schema_.target.name]
     labels = list(map(model.schema_.spell, model.classes_))
     return [f"log odds of {labels[1]}"] if len(labels) == 2 else [f"score of {x}" for x in labels]
-
-
-def _equations(model: Model, estimator: LinearModel) -> list[str]:
-    names, lines = term_names(model, estimator.terms_, plain=True), []
-    for title, (intercept, *weights) in zip(_sum_names(model), estimator.equations()):
-        parts = [f"{'-+'[w >= 0]} {abs(w):.10g} * {name}" for w, name in zip(weights, names)]
-        start = f"{title} = {intercept:.10g}"
-        line = " ".join([start, *parts])
-        lines += [line] if len(line) <= 100 else [start, *[f"    {part}" for part in parts]]
-    return lines
-
-
-def explanation(model: Model, title: str, why: Explanation, shares: list[float]) -> list[str]:
-    """Show the neighbours that voted, or the terms that were added up."""
-    schema = model.schema_
-    lines = [f"{title}: {answer(schema, why.prediction)}"]
-    if shares:
-        likely = sorted(zip(model.classes_, shares), key=lambda pair: -pair[1])
-        lines.append("  " + some_of([f"{schema.spell(x)} {p:.1%}" for x, p in likely if p]))
-    if why.terms:
-        names = _sum_names(model)
-        name = names[model.classes_.index(why.prediction) if len(names) > 1 else 0]
-        rows = [["term", "value", "weight", "contribution"]]
-        rows += [list(map(brief, term)) for term in why.terms if term.value]
-        rows.append([name, "", "", brief(sum(term.amount for term in why.terms))])
-        return lines + [f"  {line}" for line in align(rows)]
-    shown = why.neighbors[: getattr(model.estimator, "k_", 0) + MOST_TIED]
-    rows = [["neighbour", schema.target.name, "distance", "vote", *_value_names(schema)]]
-    rows += [] if schema.shape else [["(the query)", "", "", "", *_values(schema, why.values)]]
-    for source, values, label, distance, share in shown:
-        vote = [answer(schema, label), f"{distance:.4g}", f"{share:.1%}"]
-        rows.append([source, *vote, *_values(schema, values)])
-    body = align(rows)
-    if rest := why.neighbors[len(shown) :]:
-        body.append(f"and {len(rest):,} more tied rows, with {sum(w.share for w in rest):.1%}")
-    if schema.shape and len(why.values) == schema.shape[0] * schema.shape[1]:
-        pictures = [("the query", why.values)]
-        pictures += [(w.source.rpartition(", ")[2], w.values) for w in shown]
-        body += _bitmaps(pictures, schema.shape[1])
-    return lines + [f"  {line}".rstrip() for line in body]
-
-
-def _bitmaps(pictures: list[tuple[str, list[Any]]], width: int) -> list[str]:
-    """Draw bitmaps side by side. A character is tall, so each stands for two rows of pixels."""
-    drawings, lines = [], []
-    for title, pixels in pictures:
-        rows = [pixels[start : start + width] for start in range(0, len(pixels), width)]
-        pairs = zip(rows[::2], [*rows[1::2], [0] * width])
-        art = ["".join(' ".#'[bool(a) + 2 * bool(b)] for a, b in zip(*pair)) for pair in pairs]
-        drawings.append([shorten(title, max(width, 10)), *[f"|{line}|" for line in art]])
-    across = max(2, 110 // (width + 4))
-    for start in range(0, len(drawings), across):
-        lines += ["", *align(list(zip(*drawings[start : start + across])), left=across)]
-    return lines

@@ -9,7 +9,8 @@ from math import fsum
 from operator import ne
 from typing import Any, Callable, Generic, TypeVar
 
-from .. import scores
+from ..estimators.base import State
+from ..support import scores
 from ..tables.dataset import Dataset
 
 Value = TypeVar("Value")
@@ -30,11 +31,12 @@ class _Score(Generic[Value]):
 class Evaluation:
     """Predictions for rows that the model had not seen, in the order of the file.
 
-    `training` is all the rows that could be learnt from. For k-NN, `ks` has the k of each
-    fit. For descent, `converged` says whether every fit did.
+    `training` is all the rows that could be learnt from, and `how` says which were tested.
+    For k-NN, `ks` has the k of each fit. For descent, `converged` says whether every fit did.
     """
 
     accuracy, confusion = _Score(scores.accuracy), _Score(scores.confusion)
+    balanced_accuracy = _Score(scores.balanced_accuracy)
     precision, recall = _Score(scores.precision), _Score(scores.recall)
     rmse, mae, r2 = _Score(scores.rmse), _Score(scores.mae), _Score(scores.r2)
 
@@ -43,12 +45,14 @@ class Evaluation:
         training: Dataset,
         testing: Dataset,
         predicted: Sequence[Any],
-        ks: Sequence[int] = (),
-        converged: bool = True,
+        how: str = "",
+        fits: Sequence[State] = (),
     ) -> None:
-        self.training, self.testing, self.ks, self.converged = training, testing, ks, converged
-        self.task, self.actual, self.predicted = training.schema.task, testing.answers, predicted
-        self.tested = len(predicted)
+        self.training, self.testing, self.how = training, testing, how
+        self.actual, self.predicted = testing.answers, predicted
+        self.task, self.tested = training.schema.task, len(predicted)
+        self.ks = [fit["k"] for fit in fits if "k" in fit]
+        self.converged = all(fit.get("converged", True) for fit in fits)
 
     def __repr__(self) -> str:
         score = "accuracy" if self.task == "classify" else "rmse"
@@ -63,6 +67,22 @@ class Evaluation:
     def error_rate(self) -> float:
         """The share of wrong labels."""
         return self.errors / self.tested
+
+    @property
+    def unseen(self) -> list[Any]:
+        """The labels of the test rows, where training had no such class."""
+        known = set(self.training.answers if self.task == "classify" else self.actual)
+        return [label for label in self.actual if label not in known]
+
+    def summary(self) -> State:
+        """Return the scores that suit the task, by name."""
+        names = ["rmse", "mae", "r2"]
+        if self.task == "classify":
+            names = ["accuracy", "balanced_accuracy", "errors", "error_rate"]
+            names += ["confusion", "precision", "recall"]
+        summary = {name: getattr(self, name) for name in ["tested", *names]}
+        summary[f"baseline_{names[0]}"] = getattr(self.baseline(), names[0])
+        return summary | ({"k": self.ks} if self.ks else {"converged": self.converged})
 
     def baseline(self) -> Evaluation:
         """Test the model to beat: it always guesses the commonest class, or the mean."""

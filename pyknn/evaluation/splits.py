@@ -1,59 +1,99 @@
 # SPDX-License-Identifier: MIT
-"""Choose the rows to test on. Each class gets its fair share of every split."""
+"""Choose the rows to test on. Copies stay together, and each class gets its fair share."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, compress
+from heapq import heapreplace
+from itertools import chain, filterfalse
+from math import isnan
 from random import Random
-from typing import Any
 
-from ..errors import DataError, UsageError, check_count
-
-
-def _by_class(labels: Sequence[Any]) -> list[list[int]]:
-    rows = defaultdict(list)
-    for row, label in enumerate(labels):
-        rows[label].append(row)
-    return sorted(rows.values(), key=len)
+from ..support.checks import are_finite, check_count
+from ..support.copies import Groups, together
+from ..support.errors import DataError, UsageError
+from ..support.points import copies_in
+from ..tables.dataset import Dataset
+from ..tables.encoder import Encoder
 
 
-def stratified_folds(labels: Sequence[Any], folds: int, seed: int | None) -> list[list[int]]:
-    """Deal the rows out like cards, one class after another. A seed shuffles each class first.
+def groups_in(data: Dataset) -> Groups:
+    """Return the groups of rows that no split may part."""
+    points = Encoder(data.schema.features, data.columns).encode(data.columns)
+    return together(points, copies_in(points.rows))
 
-    >>> stratified_folds("aaaabb", folds=2, seed=None)
-    [[0, 2, 4], [1, 3, 5]]
-    """
-    if check_count("folds", folds, least=2) > len(labels):
-        raise DataError(f"there are {folds} folds, but only {len(labels)} rows")
-    classes = _by_class(labels)
+
+def deck(data: Dataset, seed: int | None) -> list[list[Sequence[int]]]:
+    """Sort the groups into classes, the smallest first. A seed shuffles each class."""
+    by_class = defaultdict(list)
+    stratified = data.schema.task == "classify"
+    for group in groups_in(data):
+        by_class[data.answers[group[0]] if stratified else None].append(group)
+    classes = sorted(by_class.values(), key=len)
     if seed is not None:
-        random = Random(seed)
-        for rows in classes:
-            random.shuffle(rows)
-    deck = list(chain(*classes))
-    return [sorted(deck[fold::folds]) for fold in range(folds)]
+        random = Random(check_count("seed", abs(seed), 0))
+        for groups in classes:
+            random.shuffle(groups)
+    return classes
 
 
-def hold_out(labels: Sequence[Any], fraction: float, seed: int | None) -> list[int]:
-    """Draw that fraction of each class; or with no seed, take the first rows of all.
+def deal(classes: Sequence[Groups], folds: int) -> list[list[int]]:
+    """Deal the groups out like cards, one class after another, each to the smallest fold.
 
-    >>> hold_out("aaaabbbb", 0.25, seed=None), len(hold_out("aaaabbbb", 0.25, seed=1))
-    ([0, 1], 2)
+    >>> deal([[[0], [1], [2]], [[3, 4], [5]]], folds=2)
+    [[0, 2, 5], [1, 3, 4]]
     """
-    if not isinstance(fraction, float) or not 0 < fraction < 1:
-        raise UsageError(f"holdout must be a fraction between 0 and 1, not {fraction!r}")
-    if seed is None:
-        held = list(range(round(fraction * len(labels))))
-    else:
-        held, seen, random = [], 0, Random(seed)
-        for rows in _by_class(labels):
-            seen += len(rows)  # rounding the running total keeps the errors from adding up
-            held += random.sample(rows, min(round(fraction * seen) - len(held), len(rows) - 1))
-    if not 0 < len(held) < len(labels):
-        raise DataError(f"holding out {fraction} of {len(labels)} rows leaves none on one side")
+    groups = list(chain(*classes))
+    if check_count("folds", folds, least=2) > len(groups):
+        raise DataError(f"there are {folds} folds, but only {len(groups)} different rows")
+    hands: list[list[int]] = [[] for _ in range(folds)]
+    sizes = [(0, fold) for fold in range(folds)]
+    for group in groups:
+        _, fold = sizes[0]
+        hands[fold] += group
+        heapreplace(sizes, (len(hands[fold]), fold))
+    return list(map(sorted, hands))
+
+
+def hold_out(classes: Sequence[Groups], fraction: float) -> list[int]:
+    """Take that fraction of each class, but always leave it one group.
+
+    >>> hold_out([[[0], [1], [2], [3]], [[4], [5], [6], [7]]], 0.25)
+    [1, 5]
+    """
+    held: list[int] = []
+    seen = 0
+    for groups in classes:
+        seen += sum(map(len, groups))  # rounding the running total keeps errors from adding up
+        wanted = round(fraction * seen)
+        for group in groups[1:]:
+            if len(held) + len(group) <= wanted:
+                held += group
     return sorted(held)
+
+
+def count_held(fraction: float, rows: int) -> int:
+    """Say how many rows a fraction is, or refuse it."""
+    if not are_finite([fraction]) or not 0 < fraction < 1:
+        raise UsageError(f"the share to test on must be between 0 and 1, not {fraction!r}")
+    if not 0 < round(fraction * rows) < rows:
+        raise DataError(f"holding out {fraction} of {rows} rows leaves none on one side")
+    return round(fraction * rows)
+
+
+def timeline(data: Dataset) -> tuple[list[int], bool]:
+    """Return the rows from earliest to latest, and whether the file is in the order of a date."""
+    rows = list(range(len(data.answers)))
+    orders = []
+    for feature, days in zip(data.schema.features, data.columns):
+        if feature.kind.name == "date":
+            known = list(filterfalse(isnan, days))
+            rising = sorted(known)
+            in_order = len(set(known)) > 1 and known in (rising, rising[::-1])
+            dated = sorted([row for row in rows if not isnan(days[row])], key=days.__getitem__)
+            orders.append((others(dated, len(rows)) + dated, in_order))
+    return max(orders, key=lambda order: order[1], default=(rows, False))
 
 
 def others(rows: Sequence[int], count: int) -> list[int]:
@@ -62,7 +102,4 @@ def others(rows: Sequence[int], count: int) -> list[int]:
     >>> others([1, 2], count=4)
     [0, 3]
     """
-    wanted = bytearray([1]) * count
-    for row in rows:
-        wanted[row] = 0
-    return list(compress(range(count), wanted))
+    return list(filterfalse(set(rows).__contains__, range(count)))

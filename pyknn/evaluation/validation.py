@@ -3,25 +3,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
 
-from ..errors import UsageError
-from ..leave_one_out import left_out
-from ..model import Data, Model, Predictor, as_table
-from ..neighborhood import MAX_K, Neighborhood, Tuning
-from ..parallel import Executor, Jobs, spread
-from ..tables.dataset import Dataset, Schema, prepare, prepare_like
-from ..tables.schema import ColumnName, Feature
+from ..estimators import tuning
+from ..estimators.base import Predictor, State
+from ..model.model import Model
+from ..support.copies import Groups
+from ..support.errors import DataError, UsageError
+from ..support.points import extent, take
+from ..support.processes import Executor, Jobs, parallel_map
+from ..support.text import count_of
+from ..tables.dataset import Data, Dataset, Schema, prepare, prepare_like
+from ..tables.kinds import NUMBER
+from ..tables.schema import ColumnNames, Feature
 from ..tables.table import Table
-from ..vectors import as_list, as_targets
 from .results import Evaluation
-from .splits import hold_out, others, stratified_folds
+from .splits import count_held, deal, deck, groups_in, hold_out, others, timeline
 
-Columns = Iterable[ColumnName]
-Outcome = tuple[list[Any], list[int], bool]  # predictions, the k if any, and whether it converged
+FOLDS = 5
+LATEST = 0.2  # the share to test on, when the rows are in order of date
 
 
 def cross_validate(
@@ -29,61 +33,144 @@ def cross_validate(
     data: Data,
     target: Any = None,
     *,
-    folds: int = 5,
+    folds: int | None = None,
     holdout: float | None = None,
+    last: float | None = None,
     leave_one_out: bool = False,
     test: Data | None = None,
     shuffle: bool = True,
     seed: int = 0,
-    features: Columns | None = None,
-    ignore: Columns | None = None,
+    features: ColumnNames = None,
+    ignore: ColumnNames = None,
+    categorical: ColumnNames = None,
     jobs: Jobs = 1,
     executor: Executor | None = None,
 ) -> Evaluation:
     """Test a model on rows that it was not fitted to. The model that you pass is not changed.
 
     Give a `Model`, a table and its target column; or an estimator, points and their answers.
-    It uses stratified `folds`, unless you ask for a `holdout` fraction, `leave_one_out`,
-    or a separate `test` table.
+    It uses 5 stratified `folds`, or the `last` fifth of rows that are in order of date, unless
+    you ask for a `holdout` fraction, `leave_one_out`, or a separate `test` table.
 
-    >>> from ..knn import KNNClassifier
+    >>> from .. import KNNClassifier
     >>> cross_validate(KNNClassifier(k=1), [[0], [1], [8], [9]], "aabb", folds=2).accuracy
     1.0
     """
-    if (holdout is not None) + leave_one_out + (test is not None) > 1:
-        raise UsageError("choose only one of holdout, leave_one_out and test")
-    model, rows = _prepare(model, data, target, features, ignore, jobs)
-    count, draw = len(rows.answers), seed if shuffle else None
-    strata = rows.answers if model.task == "classify" else bytes(count)
+    if [holdout, last, test, leave_one_out or None].count(None) < 3:
+        raise UsageError("choose only one of holdout, last, leave_one_out and test")
+    model, rows = _prepare(model, data, target, jobs, features, ignore, categorical)
     if test is not None:
-        testing = prepare_like(as_table(test), rows.schema, rows.answers)
-        return Evaluation(rows, testing, *_fit_and_predict(model, rows, testing, executor))
+        testing = prepare_like(test, rows.schema, rows.answers)
+        _check_labels(rows, testing)
+        predicted, fit = _fit_and_predict(model, rows, testing, executor)
+        return Evaluation(rows, testing, predicted, f"from {testing.source}", [fit])
+    if leave_one_out:
+        return _leave_one_out(model, rows, jobs, executor)
+    tests, how = choose_tests(rows, folds, holdout, last, seed if shuffle else None)
+    by_row, fits = _run(model, rows, tests, jobs, executor)
+    tested = sorted(by_row)
+    testing = rows.take(tested) if len(tests) == 1 else rows
+    return Evaluation(rows, testing, list(take(by_row, tested)), how, fits)
+
+
+def choose_tests(
+    rows: Dataset, folds: int | None, holdout: float | None, last: float | None, seed: int | None
+) -> tuple[Groups, str]:
+    """Return the rows to test in each turn, and some words to say which they are."""
+    count = len(rows.answers)
+    order = "in file order" if seed is None else f"seed {seed}"
     if holdout is not None:
-        held = hold_out(strata, holdout, draw)
-        training, testing = rows.take(others(held, count)), rows.take(held)
-        return Evaluation(rows, testing, *_fit_and_predict(model, training, testing, executor))
-    if leave_one_out and isinstance(knn := model.estimator, Neighborhood):
+        first = range(count_held(holdout, count))
+        held = first if seed is None else hold_out(deck(rows, seed), holdout)
+        return [held or first], f"held out, {order}"
+    by_date, in_order = timeline(rows)
+    if last is not None:
+        return [sorted(by_date[-count_held(last, count) :])], f"the last {last:.0%}"
+    if folds is None and in_order:
+        how = f"the last {LATEST:.0%}, as the rows are in order of date (--folds overrules this)"
+        return [sorted(by_date[-count_held(LATEST, count) :])], how
+    tests = deal(deck(rows, seed), FOLDS if folds is None else folds)
+    return tests, f"in {len(tests)} folds, {order}"
+
+
+def _check_labels(training: Dataset, testing: Dataset) -> None:
+    """Refuse a test whose labels are mostly spelt in another way."""
+    new = Evaluation(training, testing, testing.answers).unseen
+    if 2 * len(new) > len(testing.answers):
+        known = set(map(str, training.answers))
+        alike = max(sorted(known), key=lambda label: len(set(label) & set(str(new[0]))))
+        raise DataError(
+            f"{count_of(len(new), 'row')} of {testing.source} have labels that training never "
+            f"saw: it has {new[0]!r}, where {training.source} has {alike!r}"
+        )
+
+
+def _leave_one_out(
+    model: Model, rows: Dataset, jobs: Jobs, executor: Executor | None
+) -> Evaluation:
+    """One fit of k-NN serves every row, but for those that alone shape a column."""
+    groups = refits = groups_in(rows)
+    by_row: dict[int, Any] = {}
+    knn = model.estimator
+    if knn._uses_distances:
         if knn.k == "auto":
             raise UsageError("that would score k=auto on the rows that chose it: use folds")
-        model.learn(rows)
-        by_row = left_out(knn, model.scaler_, model.points_, range(count), [knn.k_], executor)
-        return Evaluation(rows, rows, list(chain(*by_row)), [knn.k_])
-    tests = stratified_folds(strata, count if leave_one_out else folds, draw)
-    return _in_folds(model, rows, tests, jobs, executor)
+        model.fit(rows)
+        by_k = tuning.left_out(knn, groups, range(knn.k_, knn.k_ + 1), executor)
+        by_row = dict(enumerate(chain(*by_k)))
+        refits = _lone_groups(model, groups)
+    refitted, fits = _run(model, rows, refits, jobs, executor)
+    predicted = take(by_row | refitted, range(len(rows.answers)))
+    fits = [_facts(model)] if by_row else fits
+    return Evaluation(rows, rows, list(predicted), "each left out in turn", fits)
 
 
-def _in_folds(
-    model: Model, rows: Dataset, tests: list[list[int]], jobs: Jobs, executor: Executor | None
-) -> Evaluation:
-    """k-NN spends its time on queries, so it shares those out. Descent shares out whole folds."""
-    if isinstance(model.estimator, Neighborhood):
+def _lone_groups(model: Model, groups: Groups) -> Groups:
+    """Find the groups that alone hold a category, or the lowest or highest value of a column."""
+    lone = set()
+    firsts = [group[0] for group in groups]
+    for column, is_category in zip(model._points.columns, model._points.mismatch):
+        values = take(column, firsts)
+        counts = Counter(values)
+        shaping = counts if is_category else extent(values) if model.scale != "none" else ()
+        lone |= {values.index(value) for value in shaping if counts[value] == 1}
+    return take(groups, sorted(lone))
+
+
+def _run(
+    model: Model, rows: Dataset, tests: Groups, jobs: Jobs, executor: Executor | None
+) -> tuple[Any, list[State]]:
+    """Return the prediction for each row tested, and the facts of each fit.
+
+    k-NN spends its time on queries, so it shares those out. Descent shares out whole folds.
+    """
+    if model.estimator._uses_distances or len(tests) == 1:
         outcomes = [_fold(model, rows, executor, held) for held in tests]
     else:
-        outcomes = spread(partial(_fold, model, rows, None), tests, jobs, executor, "folds")
-    predictions, ks, converged = zip(*outcomes)
-    by_place = dict(zip(chain(*tests), chain(*predictions)))
-    predicted = list(map(by_place.__getitem__, range(len(by_place))))
-    return Evaluation(rows, rows, predicted, list(chain(*ks)), all(converged))
+        outcomes = parallel_map(partial(_fold, model, rows, None), tests, jobs, executor)
+    by_row = {}
+    for held, (predicted, _) in zip(tests, outcomes):
+        by_row.update(dict(zip(held, predicted)))
+    return by_row, [fit for _, fit in outcomes]
+
+
+def _fold(
+    model: Model, rows: Dataset, executor: Executor | None, held: Sequence[int]
+) -> tuple[list[Any], State]:
+    training = rows.take(others(held, len(rows.answers)))
+    return _fit_and_predict(model, training, rows.take(held), executor)
+
+
+def _fit_and_predict(
+    model: Model, training: Dataset, testing: Dataset, executor: Executor | None
+) -> tuple[list[Any], State]:
+    model = model.clone().fit(training)
+    return model.estimator.predict(model._encode(testing.columns), executor), _facts(model)
+
+
+def _facts(model: Model) -> State:
+    fitted = vars(model.estimator)
+    return {name: fitted[f"{name}_"] for name in ("k", "converged") if f"{name}_" in fitted}
 
 
 def tune_k(
@@ -91,64 +178,40 @@ def tune_k(
     data: Data,
     target: Any = None,
     *,
-    max_k: int = MAX_K,
-    features: Columns | None = None,
-    ignore: Columns | None = None,
+    max_k: int = tuning.MAX_K,
+    features: ColumnNames = None,
+    ignore: ColumnNames = None,
+    categorical: ColumnNames = None,
     jobs: Jobs = 1,
     executor: Executor | None = None,
-) -> Tuning:
+) -> tuning.Tuning:
     """Score every k up to `max_k` by leave-one-out, from one search for each row.
 
     The first three arguments are those of `cross_validate`.
 
-    >>> from ..knn import KNNClassifier
+    >>> from .. import KNNClassifier
     >>> tune_k(KNNClassifier(), [[0], [1], [8], [9]], "aabb").scores
     {1: 1.0, 2: 1.0, 3: 0.0}
     """
-    model, rows = _prepare(model, data, target, features, ignore, jobs)
-    if not isinstance(knn := model.estimator, Neighborhood):
+    model, rows = _prepare(model, data, target, jobs, features, ignore, categorical)
+    if not model.estimator._uses_distances:
         raise UsageError("only k-NN has a k to tune")
-    knn.k = 1
-    model.learn(rows)
-    return knn.tune(max_k, executor, partial(left_out, knn, model.scaler_, model.points_))
+    return tuning.tune(model.clone(k=1).fit(rows).estimator, max_k, executor)
 
 
 def _prepare(
-    model: Model | Predictor,
-    data: Any,
-    target: Any,
-    features: Columns | None,
-    ignore: Columns | None,
-    jobs: Jobs,
+    model: Model | Predictor, data: Any, target: Any, jobs: Jobs, *columns: ColumnNames
 ) -> tuple[Model, Dataset]:
     """Return a fresh model and a data set, from either kind of argument."""
-    wrapped = isinstance(model, Model)
-    model = (model if isinstance(model, Model) else Model(model, scale="none")).clone()
-    if isinstance(model.estimator, Neighborhood) and jobs != 1:
-        model.estimator.jobs = jobs
-    if isinstance(data, Dataset):
-        return model, data
-    if isinstance(data, Table) or target is None or (wrapped and isinstance(target, (str, int))):
-        return model, prepare(as_table(data), model.task, target, features, ignore)
-    answers = as_list(target, "the answers") if model.task == "classify" else as_targets(target)
-    points = model.estimator.check_training(data, answers)
-    columns = [Feature(f"column{place + 1}", place, False) for place in range(points.width + 1)]
-    schema = Schema(columns[:-1], columns[-1], model.task, len(columns), False, None, {})
+    named = target is None or isinstance(target, (str, int))
+    is_table = isinstance(data, (Table, Dataset)) or (isinstance(model, Model) and named)
+    model = model if isinstance(model, Model) else Model(model, scale="none")
+    model = model.clone() if jobs == 1 else model.clone(jobs=jobs)
+    if is_table or target is None:
+        return model, prepare(data, model.task, target, *columns)
+    answers = model.estimator._check_answers(target)
+    points = model.estimator._check_training(data, answers)
+    features = [Feature(f"x{place + 1}", place, NUMBER) for place in range(points.width + 1)]
+    schema = Schema(features[:-1], features[-1], model.task, len(features))
     origins = [f"row {row}" for row in range(len(points))]
     return model, Dataset(schema, points.columns, answers, origins, "the points")
-
-
-def _fold(model: Model, rows: Dataset, executor: Executor | None, held: Sequence[int]) -> Outcome:
-    training = rows.take(others(held, len(rows.answers)))
-    return _fit_and_predict(model, training, rows.take(held), executor)
-
-
-def _fit_and_predict(
-    model: Model, training: Dataset, testing: Dataset, executor: Executor | None
-) -> Outcome:
-    model = model.clone().learn(training)
-    estimator = model.estimator
-    predicted = estimator.predict(model.encode(testing.columns), executor)
-    if isinstance(estimator, Neighborhood):
-        return predicted, [estimator.k_], True
-    return predicted, [], estimator.converged_

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Pictures of data and results. Each is SVG text that a notebook shows inline, with a `save`.
 
->>> from ..tables.reader import read_table
+>>> from .. import read_table
 >>> scatter_plot(read_table("data/iris.csv"), regions=True)[:4]
 '<svg'
 """

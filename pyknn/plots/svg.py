@@ -6,8 +6,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from ..files import Path, replacing
-from ..text import shorten, width
+from ..support.checks import Vector
+from ..support.files import Path, replacing
+from ..support.text import shorten, width
 from .axes import Axis
 
 Spot = tuple[float, float]
@@ -24,7 +25,11 @@ SHAPES = (
     "m-4 0h8m-4-4v8",  # plus
 )
 WIDTH, HEIGHT = 520, 380  # inside a panel's frame
+TOP, BOTTOM = 40, 420  # of the frame
 LETTER = 7.2  # room for one letter
+LINE = 17  # and for one line of a legend
+LONGEST_NAME = 28  # letters
+BOLD = 'font-weight="bold"'
 MOST_MARKERS = 4000
 
 
@@ -40,18 +45,10 @@ class SVG(str):
             file.write(self.encode())
 
 
-def picture(parts: Iterable[str], across: float, down: float) -> SVG:
-    """Wrap parts up, on white so that they also read on a dark page."""
-    return SVG(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{across:.0f}" height="{down:.0f}" '
-        f'viewBox="0 0 {across:.0f} {down:.0f}" font-family="sans-serif" font-size="12">\n'
-        + "\n".join([box(0, 0, across, down, 'fill="white"'), *parts, "</svg>\n"])
-    )
-
-
-def text(x: float, y: float, words: str, style: str = "", most: int = 70) -> str:
+def text(x: float, y: float, words: str, anchor: str, style: str = "", most: int = 60) -> str:
     """Place text, which stays text whatever is in it."""
-    return f'<text x="{x:.0f}" y="{y:.0f}" {style}>{escape(shorten(words, most))}</text>'
+    words = escape(shorten(words, most))
+    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" {style}>{words}</text>'
 
 
 def box(x: float, y: float, across: float, down: float, style: str) -> str:
@@ -71,71 +68,72 @@ class Panel:
 
     def __init__(self, title: str, x: Axis, y: Axis, start: float = 0) -> None:
         self.x, self.y = x, y
-        room = LETTER * min(20, max([width(label) for _, label in y.ticks], default=0))
-        self.left, self.top = round(start + room + 40), 40
-        self.right, self.bottom = self.left + WIDTH, self.top + HEIGHT
-        middle, centred = self.left + WIDTH / 2, 'text-anchor="middle"'
+        self.left = round(start + _room([label for _, label in y.ticks]) + 40)
+        self.end = self.left + WIDTH + 40.0
+        middle = self.left + WIDTH / 2
         self.parts = [
-            text(middle, 24, title, f'{centred} font-size="14" font-weight="bold"', 60),
-            text(middle, self.bottom + 40, x.name, centred),
-            text(
-                -self.top - HEIGHT / 2, start + 18, y.name, f'{centred} transform="rotate(-90)"', 50
-            ),
-            box(self.left, self.top, WIDTH, HEIGHT, 'fill="none" stroke="#888"'),
+            text(middle, 24, title, "middle", f'font-size="14" {BOLD}'),
+            text(middle, BOTTOM + 40, x.name, "middle"),
+            text(-TOP - HEIGHT / 2, start + 18, y.name, "middle", 'transform="rotate(-90)"'),
+            box(self.left, TOP, WIDTH, HEIGHT, 'fill="none" stroke="#888"'),
         ]
-        most, lines = int(WIDTH / LETTER / max(1, len(x.ticks))), ""
-        thin = (
-            1 + max([len(label) for _, label in x.ticks if label[-1:].isdigit()], default=0) // most
-        )
-        for value, label in x.ticks[::thin]:
+        stride = 1 + int(_room([label for _, label in x.ticks]) * len(x.ticks) / WIDTH)
+        lines = ""
+        for value, label in x.ticks[::stride]:
             across, _ = self.spot(value, y.low)
-            lines += f"M{across:.0f} {self.top}v{HEIGHT}"
-            self.parts.append(text(across, self.bottom + 18, label, centred, most * thin))
+            lines += f"M{across:.0f} {TOP}v{HEIGHT}"
+            self.parts.append(text(across, BOTTOM + 18, label, "middle", most=LONGEST_NAME))
         for value, label in y.ticks:
             _, down = self.spot(x.low, value)
             lines += f"M{self.left} {down:.0f}h{WIDTH}"
-            self.parts.append(text(self.left - 6, down + 4, label, 'text-anchor="end"', 20))
+            self.parts.append(text(self.left - 6, down + 4, label, "end", most=LONGEST_NAME))
         self.parts.append(f'<path d="{lines}" stroke="#000" opacity=".08"/>')
-        self.end = self.right + 30.0
 
     def spot(self, x: float, y: float) -> Spot:
         """Turn values into a place in the picture."""
-        return self.left + WIDTH * self.x.share(x), self.bottom - HEIGHT * self.y.share(y)
+        return self.left + WIDTH * self.x.share(x), BOTTOM - HEIGHT * self.y.share(y)
 
     def scatter(self, classes: Sequence[Iterable[Spot]]) -> None:
         """Mark each class's points. Where they crowd, one marker stands for its neighbours."""
-        spots = [
-            {(int(x), int(y)): (x, y) for x, y in (self.spot(*point) for point in points)}
-            for points in classes
-        ]
+        spots = [[self.spot(*point) for point in points] for points in classes]
         cell = 1.0
         while sum(map(len, spots)) > MOST_MARKERS:
+            spots = [list({(x // cell, y // cell): (x, y) for x, y in s}.values()) for s in spots]
             cell *= 1.3
-            spots = [
-                {(int(x / cell), int(y / cell)): (x, y) for x, y in old.values()} for old in spots
-            ]
         for kind in sorted(range(len(spots)), key=lambda kind: -len(spots[kind])):  # rare on top
-            self.parts.append(markers(spots[kind].values(), kind))
+            self.parts.append(markers(spots[kind], kind))
 
-    def line(self, points: Iterable[Spot], colour: str = COLOURS[3]) -> None:
+    def line(self, xs: Vector, ys: Vector) -> None:
         """Join points up."""
-        path = " ".join("{:.1f},{:.1f}".format(*self.spot(*point)) for point in points)
-        self.parts.append(
-            f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>'
-        )
+        path = " ".join("{:.1f},{:.1f}".format(*spot) for spot in map(self.spot, xs, ys))
+        style = f'fill="none" stroke="{COLOURS[3]}" stroke-width="2"'
+        self.parts.append(f'<polyline points="{path}" {style}/>')
 
     def legend(self, title: str, names: Sequence[str]) -> None:
         """Name the classes beside the frame, in as many columns as they need."""
-        per_column = HEIGHT // 17 - 1
-        room = 30 + LETTER * min(28, max(map(width, [title, *names])))
-        self.parts.append(text(self.right + 16, self.top + 10, title, 'font-weight="bold"', 28))
+        start = self.left + WIDTH + 22
+        room = 30 + _room([title, *names])
+        self.parts.append(text(start - 6, TOP + 10, title, "start", BOLD, LONGEST_NAME))
         for kind, name in enumerate(names):
-            x = self.right + 22 + kind // per_column * room
-            y = self.top + 26 + kind % per_column * 17
-            self.parts += [markers([(x, y)], kind), text(x + 10, y + 4, name, most=28)]
+            column, row = divmod(kind, HEIGHT // LINE - 1)
+            x, y = start + column * room, TOP + 26 + row * LINE
+            self.parts.append(markers([(x, y)], kind))
+            self.parts.append(text(x + 10, y + 4, name, "start", most=LONGEST_NAME))
             self.end = x + room
+
+
+def _room(labels: list[str]) -> float:
+    return LETTER * min(LONGEST_NAME, max(map(width, labels), default=0))
 
 
 def side_by_side(*panels: Panel) -> SVG:
     """Finish a picture of panels, each of which starts at the `end` of the one before."""
-    return picture([part for panel in panels for part in panel.parts], panels[-1].end, HEIGHT + 96)
+    across, down = round(panels[-1].end), BOTTOM + 56
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
+        f'viewBox="0 0 {across} {down}" font-family="sans-serif" font-size="12">',
+        box(0, 0, across, down, 'fill="white"'),  # so that it also reads on a dark page
+    ]
+    for panel in panels:
+        parts += panel.parts
+    return SVG("\n".join(parts) + "\n</svg>\n")

@@ -1,159 +1,189 @@
 # SPDX-License-Identifier: MIT
-"""The two ways to run the one loop: as the textbook does, and so that it needs no tuning."""
+"""Run the core's loop: watch it, and give it a rule for the step that needs no tuning."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import compress, cycle
-from math import dist, fsum, hypot, isfinite, sqrt
-from operator import mul
-from sys import float_info
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
+from math import inf, isfinite
+from operator import sub
+from typing import Callable, NamedTuple
 
-from ..descent import Descent, Gradient, SquaredLoss, Trace, gradient_descent
-from ..errors import FitError
-from ..vectors import Vector
-from .conditioning import Coordinates, Rescaling, dot
-from .log_loss import LogLoss, softmax, split
+from ..core.descent import Vector, descend, dot
+from ..support.errors import FitError
+from ..support.progress import listener
+from .conditioning import Bowl
+from .losses import Cost, Loss, split
 
-LOGISTIC_TOLERANCE = 1e-9
-TEXTBOOK_TOLERANCE = 1e-5  # a textbook run this near the bottom counts as converged
-VERY_WIDE = 300  # terms
-CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
+Trace = Callable[[int, float], None]
 
-
-class Problem:
-    """A loss, plus l2/2 times the squared weights of the standardised columns, over m.
-
-    Standardising a column multiplies its weight by its deviation, so we can leave the
-    columns alone and multiply each one's penalty by its variance instead.
-    """
-
-    def __init__(self, loss: SquaredLoss | LogLoss, l2: float, blurs: Vector) -> None:
-        self.loss, self.l2, self.rows = loss, l2, len(loss.points)
-        self.columns = loss.points.columns
-        self.runs = loss.runs if isinstance(loss, LogLoss) else 1
-        self.penalties = [l2 and l2 * _variance(column) for column in self.columns]
-        # The log loss curves at most a quarter as much, so there the penalty counts for more.
-        penalties = [p * 4 for p in self.penalties] if isinstance(loss, LogLoss) else self.penalties
-        if isinstance(loss, LogLoss) and l2 and len(self.columns) > VERY_WIDE:
-            self.coordinates: Coordinates = Rescaling(self.columns, penalties)
-        else:
-            self.coordinates = Coordinates(self.columns, penalties, blurs)
-
-    def cost(self, theta: Vector) -> float:
-        """The loss and the penalty, for a row."""
-        penalty = sum(p * weight * weight for p, weight in zip(cycle(self.penalties), theta) if p)
-        return self.loss.cost(theta) + penalty / (2 * self.rows)
-
-    def gradient(self, theta: Vector) -> list[float]:
-        """The gradient of `cost`."""
-        pulls = map(mul, cycle(self.penalties), theta)
-        return [rise + pull / self.rows for rise, pull in zip(self.loss.gradient(theta), pulls)]
-
-    def weights(self, position: Vector) -> list[float]:
-        """Turn a position in the conditioned coordinates into theta."""
-        return [w for run in split(position, self.runs) for w in self.coordinates.weights(run)]
-
-    def slope(self, theta: Vector) -> list[float]:
-        """Return the gradient at theta, in the conditioned coordinates."""
-        runs = split(self.gradient(theta), self.runs)
-        return [rise for run in runs for rise in self.coordinates.slope(run)]
+MOST_ITERATIONS = 10_000  # unless you say otherwise
+FULL_HISTORY = 50  # later entries lie this many times closer together than to the start
+MEMORY = 20  # steps that the rule remembers
+HALVINGS = 40  # of a step that would raise the cost, before the rule gives up
+LEAST_DAMPING = 1e-3  # after such a step,
+MORE_DAMPING = 4  # and how it grows with each halving,
+LESS_DAMPING = 5  # and shrinks with each step that needs none
+COST_ROUNDING = 1e-13  # a share of the cost too small to see
+PATIENCE = 5  # steps without progress, before we take it that rounding allows no more
+NEAR_ENOUGH = 1e-10  # then the share of the cost still to gain that counts as converged
 
 
-def _variance(column: Vector) -> float:
-    return dist(column, [fsum(column) / len(column)] * len(column)) ** 2 / len(column)
+class Descent(NamedTuple):
+    """Where a descent ended, and how it got there."""
+
+    theta: list[float]
+    iterations: int
+    converged: bool
+    history: list[tuple[int, float]]  # (iteration, cost): each of the first 100, then 2% apart
 
 
-def conditioned_descent(problem: Problem, iterations: int, trace: Trace | None) -> Descent:
-    """Descend from zero in the round bowl, until the slope is lost in rounding error."""
-    loss, coordinates = problem.loss, problem.coordinates
-
-    def slope(position: Vector) -> list[float]:
-        return problem.slope(problem.weights(position))
-
-    def cost(position: Vector) -> float:
-        return problem.cost(problem.weights(position))
-
-    rate, tolerance = None, LOGISTIC_TOLERANCE
-    if isinstance(loss, SquaredLoss):
-        noise = hypot(*loss.targets) / sqrt(problem.rows) * float_info.epsilon
-        rate, tolerance = 1.0, 8 * noise * coordinates.magnification() or float_info.min
-    start = [0.0] * (len(coordinates.slope([0.0] * coordinates.width)) * problem.runs)
-    descent = gradient_descent(slope, start, rate, iterations, tolerance, cost, trace)
-    theta = problem.weights(descent.theta)
-    if isinstance(loss, LogLoss) and not problem.l2:
-        _check_for_separation(loss, theta, len(coordinates.axes))
-    return descent._replace(theta=theta)
-
-
-def _check_for_separation(loss: LogLoss, theta: Vector, directions: int) -> None:
-    """Only rows that are in doubt hold weights back. If for some class they leave a
-    direction free, the loss falls along it for ever."""
-    for chances in softmax(loss.scores(theta))[0]:
-        in_doubt = [CERTAIN < chance < 1 - CERTAIN for chance in chances]
-        columns = [tuple(compress(column, in_doubt)) for column in loss.points.columns]
-        if len(Coordinates(columns, [0] * len(columns), [1] * len(columns)).axes) < directions:
-            raise FitError(
-                "no finite optimum exists: a class can be separated perfectly, so with l2=0 "
-                "the weights would grow for ever. Use an l2 above 0"
-            )
-
-
-def textbook_descent(
-    problem: Problem, learning_rate: float, iterations: int, trace: Trace | None
+def follow(
+    path: Iterator[list[float]], start: Vector, cost: Cost | None, trace: Trace | None
 ) -> Descent:
-    """theta <- theta - learning_rate * gradient, on the raw columns, from all ones."""
-    loss, columns, rows = problem.loss, problem.columns, problem.rows
-    curvature = [[dot(a, b) / rows for b in columns] for a in columns]
-    if isinstance(loss, LogLoss):  # at the most
-        curvature = [[entry / (4 if loss.runs == 1 else 2) for entry in row] for row in curvature]
-    for place, penalty in enumerate(problem.penalties):
-        curvature[place][place] += penalty / rows
-    steepest = largest_eigenvalue(curvature)
-    diverges = FitError(
-        f"a learning rate of {learning_rate:g} diverges on this data. "
-        f"Leave it out, or use one that works, such as {1 / steepest:.2g}"
-    )
-    gradient: Gradient = problem.gradient
-    size, start = 1.0, [1.0] * (len(columns) * problem.runs)
-    if isinstance(loss, SquaredLoss):
-        if learning_rate * steepest >= 2:  # each step would overshoot by more than it gained
-            raise diverges
-        gradient = quick_gradient(curvature, [dot(c, loss.targets) / rows for c in columns])
-        size = hypot(*loss.targets) / sqrt(rows) or 1.0
-    first_cost = problem.cost(start)
+    """Follow a descent to its end, noting the cost ever more rarely, and stop one that blows up.
 
-    def cost(theta: Vector) -> float:
-        if not (now := problem.cost(theta)) <= first_cost and learning_rate * steepest >= 2:
-            raise diverges
-        return now
-
-    descent = gradient_descent(gradient, start, learning_rate, iterations, 0, cost, trace)
-    steepness = hypot(*problem.slope(descent.theta))
-    return descent._replace(converged=steepness < TEXTBOOK_TOLERANCE * size)
-
-
-def quick_gradient(gram: Sequence[Vector], pull: Vector) -> Gradient:
-    """X'(X.theta - y)/m is (X'X/m).theta - X'y/m, so a step need not visit the rows."""
-    if len(pull) == 2:  # a straight line, written out: the loops would cost more than the sums
-        ((a, b), (c, d)), (e, f) = gram, pull
-        return lambda theta: (a * theta[0] + b * theta[1] - e, c * theta[0] + d * theta[1] - f)
-    return lambda theta: [sum(map(mul, row, theta)) - total for row, total in zip(gram, pull)]
-
-
-def largest_eigenvalue(matrix: Sequence[Vector]) -> float:
-    """Multiply a vector by the matrix until it points along the steepest curvature.
-
-    >>> round(largest_eigenvalue([[2, 1], [1, 2]]), 9)
-    3.0
+    `trace(iteration, cost)` is called before every step. The caller says whether it converged.
     """
-    vector, stretch = [sqrt(place + 2) for place in range(len(matrix))], 0.0
-    for _ in range(1000):
-        vector = [sum(map(mul, row, vector)) for row in matrix]
-        stretch, last = hypot(*vector), stretch
-        if not isfinite(stretch):
-            raise FitError("the numbers are too large for a fixed learning rate: leave it out")
-        if abs(stretch - last) <= 1e-12 * stretch:
-            break
-        vector = [value / stretch for value in vector]
-    return stretch or 1.0
+    theta, iteration, due = list(start), 0, 0
+    history = []
+    while True:
+        finite = all(map(isfinite, theta))
+        now = cost(theta) if cost and finite else 0
+        if not (finite and isfinite(now)):
+            raise FitError(f"the descent diverged by step {iteration}: use a smaller learning rate")
+        is_due = iteration >= due
+        if is_due:
+            due += max(1, iteration // FULL_HISTORY)
+            listener.get()(f"descending: step {iteration:,}, cost {now:.10g}")
+        steps = list(islice(path, 1 if trace else min(1000, due - iteration)))
+        if cost and (is_due or not steps):
+            history.append((iteration, now))
+        if not steps:
+            return Descent(theta, iteration, False, history)
+        if cost and trace:
+            trace(iteration, now)
+        theta = steps[-1]
+        iteration += len(steps)
+
+
+class Navigator:
+    """Chooses each step from a loss's curvature. Three ideas make the rule.
+
+    1. Head for the bottom of the bowl that the curvature describes (conditioning.py).
+    2. Correct that by what the last few steps found. If a move of 2 changed the slope by 8,
+       the true curvature that way is 4. This is the method known as L-BFGS.
+    3. If the cost would rise, halve the step, and damp the next bowl so that its step leans
+       towards the plain gradient. With a new bowl at each step, this is Levenberg-Marquardt.
+    """
+
+    def __init__(self, loss: Loss) -> None:
+        self.loss = loss
+        self.bowls: list[Bowl] = []  # one for each of the loss's equations
+        self.expiry: float = 0  # the step at which to make them anew
+        self.steps = 0
+        self.damping = 0.0
+        self.memory: deque[tuple[Vector, Vector, float]] = deque(maxlen=MEMORY)
+        self.last: tuple[Vector, Vector] = (), ()
+        self.least_gain = inf
+        self.idle = 0
+        self.converged = False
+        self.dropped: list[int] = []  # the places that the first bowl found nothing to move by
+
+    def path(self, start: Vector, iterations: int) -> Iterator[list[float]]:
+        """Descend until there is nothing more to gain, or no way to gain it."""
+        for theta in descend(self.loss.gradient, start, self.step, iterations):
+            yield theta
+            if self.converged or self.idle >= PATIENCE:
+                break
+
+    def step(self, theta: list[float], slope: Vector) -> list[float]:
+        """Return the next theta."""
+        self._remember(theta, slope)
+        cost = self.loss.cost(theta)
+        if self.steps >= self.expiry:
+            self._condition(theta)
+        move = self._heading(slope)
+        enough = self.loss.tolerance(cost)
+        if self.idle == PATIENCE - 1:
+            enough += NEAR_ENOUGH * cost
+        if dot(move, slope) / 2 <= enough and self.expiry < inf:
+            self.damping = 0  # a damped or a stale bowl can hide what is left to gain
+            self._condition(theta)
+            move = self._heading(slope)
+        gain = dot(move, slope) / 2  # what reaching the bottom would take off the cost
+        self.converged = gain <= enough
+        self.steps += 1
+        self.idle = 0 if gain < self.least_gain else self.idle + 1
+        self.least_gain = min(gain, self.least_gain)
+        return self._advance(theta, move, cost)
+
+    def _advance(self, theta: list[float], move: Vector, cost: float) -> list[float]:
+        """Make as much of a move as does not raise the cost."""
+        self.damping /= LESS_DAMPING
+        for _ in range(1 if self.converged else HALVINGS):
+            trial = list(map(sub, theta, move))
+            rise = self.loss.rise(theta, trial, cost)
+            if rise < -COST_ROUNDING * cost:
+                self.idle = 0
+            if rise <= COST_ROUNDING * cost:
+                return trial
+            move = [change / 2 for change in move]
+            self.damping = min(1 / LEAST_DAMPING, max(LEAST_DAMPING, self.damping * MORE_DAMPING))
+        return theta
+
+    def _remember(self, theta: Vector, slope: Vector) -> None:
+        moved = list(map(sub, theta, self.last[0]))
+        changed = list(map(sub, slope, self.last[1]))
+        self.last = theta, slope
+        bend = dot(moved, changed)
+        if bend > 0:
+            self.memory.append((moved, changed, bend))
+        elif self.expiry < inf:  # this is no bowl, so start afresh
+            self.memory.clear()
+            self.expiry = 0
+
+    def _condition(self, theta: list[float]) -> None:
+        lifetime = self.loss.lifetime(self.steps)
+        self.expiry = self.steps + lifetime
+        self.bowls = [Bowl(curvature, self.damping) for curvature in self.loss.curvature(theta)]
+        if not self.steps:
+            self.dropped = sorted(self.bowls[0].dropped)
+        if lifetime == 1:  # where the curvature changes so fast, the past would mislead
+            self.memory.clear()
+
+    def _heading(self, slope: Vector) -> Vector:
+        """Take out of the slope what the remembered steps explain, and let the bowl do the rest."""
+        shares = []
+        for moved, changed, bend in reversed(self.memory):
+            shares.append(dot(moved, slope) / bend)
+            slope = _add(slope, -shares[-1], changed)
+        move = self._solve(slope)
+        if self.memory:  # stretch the bowl to fit the last step
+            _, changed, bend = self.memory[-1]
+            stretch = bend / (dot(changed, self._solve(changed)) or bend)
+            move = [stretch * change for change in move]
+        for moved, changed, bend in self.memory:
+            move = _add(move, shares.pop() - dot(changed, move) / bend, moved)
+        return move
+
+    def _solve(self, slope: Vector) -> list[float]:
+        moves = list(map(Bowl.solve, self.bowls, split(slope, len(self.bowls))))
+        if len(moves) > 1:  # several equations compete, so moving them all alike gains nothing
+            means = [sum(changes) / len(moves) for changes in zip(*moves)]
+            moves = [_add(move, -1, means) for move in moves]
+        return [change * self.loss.rows for move in moves for change in move]
+
+
+def _add(vector: Vector, times: float, other: Vector) -> list[float]:
+    return [a + times * b for a, b in zip(vector, other)]
+
+
+def minimize(
+    loss: Loss, start: Vector, iterations: int, trace: Trace | None = None
+) -> tuple[Descent, list[int]]:
+    """Descend a loss with no tuning. Also return the places that were dropped."""
+    navigator = Navigator(loss)
+    descent = follow(navigator.path(start, iterations), start, loss.cost, trace)
+    return descent._replace(converged=navigator.converged), navigator.dropped

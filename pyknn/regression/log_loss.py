@@ -1,14 +1,22 @@
 # SPDX-License-Identifier: MIT
-"""The log loss: how surprised a model is by the true classes, and its gradient."""
+"""The log loss: how surprised a model is by the true classes."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import repeat
-from math import dist, exp, fsum, hypot, log
-from operator import getitem, sub, truediv
+from itertools import accumulate, compress
+from math import exp, fsum, log, sqrt
+from operator import getitem, mul, sub, truediv
 
-from ..vectors import Points, Vector
+from ..core.descent import Vector
+from ..support.errors import FitError
+from ..support.points import take
+from .conditioning import Bowl, Curvature
+from .losses import Design, LinearLoss
+
+GAIN = 1e-16  # in the mean loss, that is not worth more steps
+CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
+SAMPLE_PER_TERM = 40  # rows that are enough to show the curvature
 
 
 def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
@@ -26,65 +34,77 @@ def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
     return [list(map(truediv, chances, totals)) for chances in odds], logs
 
 
-def dots(vectors: Sequence[Vector], squares: Vector, other: Vector) -> list[float]:
-    """Return each vector's dot product with `other`, given their squared lengths.
-
-    The law of cosines gives a.b = (|a|^2 + |b|^2 - |a - b|^2) / 2, and `math.dist` is much
-    quicker than multiplying in Python. Little cancels if b is about as long as a.
-
-    >>> [round(product, 9) for product in dots([(1, 2), (3, 4)], [5, 25], (10, 0))]
-    [10.0, 30.0]
-    """
-    usual = (max(squares) or 1) ** 0.5
-    stretch = hypot(*other) / usual
-    if not stretch > 1e-300:
-        return [0.0] * len(vectors)
-    gaps = map(dist, vectors, repeat(tuple([value / stretch for value in other])))
-    both, half = usual * usual, stretch / 2
-    return [(square + both - gap * gap) * half for square, gap in zip(squares, gaps)]
-
-
-class LogLoss:
+class LogLoss(LinearLoss):
     """The mean of -log(the probability given to the true class).
 
-    `theta` holds one run of weights for each class. With two classes it holds only the
-    second's, and the first scores 0: that is ordinary logistic regression.
+    Each class has an equation for its score. With two classes only the second has, and the
+    first scores 0: that is ordinary logistic regression.
     """
 
-    def __init__(self, points: Points, answers: Sequence[int], classes: int) -> None:
-        self.points, self.answers = points, answers
-        self.runs = 1 if classes == 2 else classes
-        self.wanted = [bytes(map(label.__eq__, answers)) for label in range(classes)]
-        self.row_squares = [hypot(*row) ** 2 for row in points.rows]
-        self.column_squares = [hypot(*column) ** 2 for column in points.columns]
-        self._last: tuple[Vector, float, list[list[float]]] = (), 0.0, []
+    def __init__(self, design: Design, penalties: Vector, classes: Sequence[int]) -> None:
+        super().__init__(design, penalties)
+        self.classes = classes
+        self.members: list[list[int]] = [[] for _ in set(classes)]
+        for row, label in enumerate(classes):
+            self.members[label].append(row)
+        self.equations = 1 if len(self.members) == 2 else len(self.members)
+        self.steepest = 1 / 4 if self.equations == 1 else 1 / 2
 
-    def scores(self, theta: Vector) -> list[list[float]]:
-        """Return each class's score for every row."""
-        runs = split(theta, self.runs)
-        scores = [dots(self.points.rows, self.row_squares, weights) for weights in runs]
-        return [[0.0] * len(self.points), *scores] if self.runs == 1 else scores
+    def compare(self, sums: list[list[float]]) -> tuple[float, Sequence[Vector]]:
+        """A residual is the probability of a class, less 1 if it is the true one."""
+        scores = sums if self.equations > 1 else [[0.0] * self.rows, *sums]
+        chances, logs = softmax(scores)
+        true_scores = map(getitem, take(scores, self.classes), range(self.rows))
+        surprises = map(sub, logs, true_scores)
+        for misses, rows in zip(chances, self.members):
+            for row in rows:
+                misses[row] -= 1
+        return fsum(surprises) / self.rows, chances[-self.equations :]
 
-    def cost(self, theta: Vector) -> float:
-        """The gradient wants the same probabilities, so the last are kept."""
-        if theta != self._last[0]:
-            scores = self.scores(theta)
-            chances, logs = softmax(scores)
-            true = map(getitem, map(scores.__getitem__, self.answers), range(len(logs)))
-            self._last = list(theta), fsum(map(sub, logs, true)) / len(logs), chances
-        return self._last[1]
+    def curvature(self, theta: list[float]) -> list[Curvature]:
+        """A row bends its class's loss by p (1 - p), so only rows in doubt count."""
+        curvatures = []
+        for misses in self.residuals(theta):
+            bends = [size - size * size for size in map(abs, misses)]
+            columns = [()] * len(self.squares) if self.wide else self._bent_columns(bends)
+            curvatures.append(self.bowl(columns, bend=sum(bends) / self.rows))
+        return curvatures
 
-    def gradient(self, theta: Vector) -> list[float]:
-        """X'(probability - 1 if it is the true class, else 0) / m, for each class in turn."""
-        self.cost(theta)
-        gradient = []
-        for chances, wanted in zip(self._last[2][-self.runs :], self.wanted[-self.runs :]):
-            residuals = list(map(sub, chances, wanted))
-            gradient += dots(self.points.columns, self.column_squares, residuals)
-        return [total / len(self.points) for total in gradient]
+    def _bent_columns(self, bends: list[float]) -> list[Vector]:
+        """Stretch each row by the root of its bend. With a penalty to fall back on, a sample
+        will do: walk along the running total of the bends, and take a row at each stride."""
+        stride = sum(bends) / (SAMPLE_PER_TERM * len(self.design.full) or 1)
+        if any(self.penalties) and stride:
+            strides = [total // stride for total in accumulate(bends, initial=stride / 2)]
+            bends = [stride * taken for taken in map(sub, strides[1:], strides)]
+        rows = list(compress(range(self.rows), bends))
+        roots = list(map(sqrt, take(bends, rows)))
+        return [
+            tuple(map(mul, take(column, rows), roots)) if column else ()
+            for column in self.design.columns
+        ]
 
+    def lifetime(self, step: int) -> float:
+        return max(1, step // 2)
 
-def split(theta: Vector, runs: int) -> list[Vector]:
-    """Cut a flat list of weights into equal runs."""
-    size = len(theta) // runs
-    return [theta[run * size : (run + 1) * size] for run in range(runs)]
+    def tolerance(self, cost: float) -> float:
+        return GAIN
+
+    def check(self, theta: list[float]) -> None:
+        """Only rows that are in doubt hold weights back. If for some class they leave a
+        direction free, and no penalty holds it, the loss falls along it for ever."""
+        if any(self.penalties):
+            return
+        needed = self._directions([True] * self.rows)
+        for misses in self.residuals(theta):
+            if self._directions([abs(miss) > CERTAIN for miss in misses]) < needed:
+                raise FitError(
+                    "no finite optimum exists: a class can be separated perfectly, so with l2=0 "
+                    "the weights would grow for ever. Use an l2 above 0"
+                )
+
+    def _directions(self, rows: list[bool]) -> int:
+        """Count the terms that say something new about some of the rows."""
+        columns = [tuple(compress(column, rows)) for column in self.design.columns]
+        categories = sum(any(take(rows, ones)) for ones in self.design.ones.values())
+        return categories + len(Bowl(Curvature(columns, [0] * len(columns))).kept)

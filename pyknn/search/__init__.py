@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""Finding neighbours. The engines know distances and row numbers, never labels."""
+"""Engines that propose rows as neighbours. They know distances and row numbers, never labels."""

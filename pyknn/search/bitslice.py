@@ -1,220 +1,110 @@
 # SPDX-License-Identifier: MIT
 """The bitslice engine: rule out nearly all rows with bit planes, then measure the rest.
 
-Each search takes the same three steps.
+A *filter* does the ruling out, in two steps.
 
-1. Find k promising rows in the planes. Their true distances give a *reach*: no neighbour
-   can be farther than the k-th of them.
-2. Mask the rows that the planes cannot prove to be beyond the reach.
-3. Measure those, exactly as the scan would. Poor planes cost time, never a neighbour.
+1. It finds k promising rows. Their true distances give a reach (shortlist.py).
+2. It adds every row that it cannot prove to be beyond the reach.
 
-The planes come from rulers (rulers.py) when there are few columns, or when many cast a good
-shadow in a few (shadow.py). Otherwise they come from a grid (grid.py).
+So a poor filter costs time, never a neighbour. Few columns suit boxes.py, and many grid.py.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import reduce
+from collections.abc import Sequence
+from functools import partial
 from itertools import compress, repeat
 from math import inf, sqrt
-from operator import and_, not_
-from typing import Any
+from typing import Any, Protocol
 
-from ..vectors import Points, Vector
-from .categories import Categories
-from .distances import BY_POWER, Distance, Geometry
-from .grid import Grid, Rounding, roundings
-from .planes import Score, count, rows_of, weighted_sum
-from .rulers import Rulers
-from .scan import SLACK, Found, Scan, kth, nearest
-from .shadow import Shadow, find_shadow
+from ..support.checks import Vector
+from ..support.points import Points, are_packed, extent
+from .boxes import Boxes
+from .grid import Grid, roundings
+from .metrics import BY_POWER, Metric
+from .planes import count
+from .rulers import Ruler
+from .shortlist import Matches, Shortlist
 
 PROBES = 8  # rows whose neighbours tell us the usual reach
-BLUR = 0.06  # the share of the usual reach that rounding to a grid may move a point
-CROWD = 140  # measuring this many rows is as quick as another pass over the planes
-RINGS = (1, 2, 4, 8)  # what a row pays for lying outside each ring, nearest ring first
-BUDGET = 30  # what a row at the reach would pay in all
+LARGEST_MOVE = 0.06  # the share of the usual reach that rounding to a grid may move a point
+MOST_BITS = 8  # of a grid, so that a level fits a byte
+FEWEST_BITS = 5  # with columns for fewer than this, boxes are quicker; packed points need 1 less
 
 
-class Shortlist:
-    """The rows measured so far for one query."""
-
-    def __init__(self, engine: Scan, query: Vector, k: int) -> None:
-        self.engine, self.query, self.k = engine, query, k
-        self.mask, self.reach, self.slack = 0, inf, 0.0
-        self.rows: list[int] = []
-        self.distances: list[float] = []
-
-    def add(self, mask: int) -> float:
-        """Measure the new rows in a mask, and return the reach."""
-        if rows := rows_of(mask ^ mask & self.mask):
-            self.mask |= mask
-            self.rows += rows
-            self.distances += self.engine.measure(self.query, rows)
-            self.reach = kth(self.distances, self.k) * SLACK + self.slack
-        return self.reach
+class Filter(Protocol):
+    def narrow(self, query: Vector, matches: Matches, shortlist: Shortlist) -> None:
+        """Add every row that may be a neighbour. `query` has the quantities alone."""
 
 
-class Bitslice(Scan):
-    """Chooses its planes from the data. A mismatch of categories adds a fixed price."""
+class Bitslice:
+    """Keeps categories apart from quantities: a mismatch only adds a fixed price."""
 
-    def __init__(self, points: Points, geometry: Geometry) -> None:
-        super().__init__(points, geometry)
-        self.power, self.categorical = geometry.power, geometry.categorical
+    def __init__(self, points: Points, metric: Metric) -> None:
+        self.rows, self.distance, self.power = points.rows, metric.distance, metric.power
         self.everyone = (1 << len(points)) - 1
-        self.binary = points.small and all(map(_is_binary, points.columns))
-        self.categories = list(map(Categories, compress(points.columns, self.categorical)))
+        self.categories = [
+            (place, apart, Ruler(points.columns[place]))
+            for place, apart in enumerate(metric.mismatch)
+            if apart
+        ]
+        self.is_quantity = [not apart for apart in metric.mismatch]
         if self.categories:
-            points = Points(columns=list(compress(points.columns, map(not_, self.categorical))))
-        self.usual_reach = _usual_reach(points, BY_POWER[self.power])
-        self.grid: Grid | None = None
-        self.shadow: Shadow | None = None
-        self.outliers = 0
-        # Rulers win on few columns, unless the grid needs few bits: its work is bits ** power.
-        most_bits = min(8, 2 + int(points.width / (2 * self.power)))
-        if most_bits > (3 if points.small else 4):
-            self._prepare_many_columns(points, most_bits)
-        if not (self.grid or self.shadow):
-            self.rulers, self.outliers = Rulers(points.columns), 0
+            points = Points(columns=list(compress(points.columns, self.is_quantity)))
+        self.filter = choose_filter(points, self.power, self.everyone)
+        self.bits: list[int] = []
+        if self.power < inf and not self.categories and _are_bits(points.columns):
+            self.bits = list(map(_as_integer, self.rows))
 
-    def _prepare_many_columns(self, points: Points, most_bits: int) -> None:
-        """Take a coarse grid if one fits; failing that a shadow; failing that a fine grid."""
-        if not points.small:
-            points = self._set_outliers_aside(points)
-        offers = roundings(points, self.power, most_bits)
-        rounding = next((offer for offer in offers if self._fits(points, offer)), None)
-        worth_a_try = self.power == 2 and len(points) >= 2000 and 14 < points.width < 300
-        if worth_a_try and not (rounding and rounding.bits < 6):
-            self.shadow = find_shadow(points.rows, _probes(points))
-        if self.shadow:
-            self.rulers = Rulers(list(zip(*map(self.shadow.cast, points.rows))))
-        elif rounding:
-            self.grid = Grid(points.rows, rounding)
-
-    def _set_outliers_aside(self, points: Points) -> Points:
-        """A few far rows would stretch the planes. Leave them out, and always measure them."""
-        middle = tuple(sorted(column)[len(column) // 2] for column in zip(*_probes(points)))
-        away = list(map(BY_POWER[2], points.rows, repeat(middle)))
-        limit = 4 * sorted(away)[len(away) * 99 // 100]
-        self.outliers = sum(1 << row for row, distance in enumerate(away) if distance > limit)
-        if not self.outliers:
-            return points
-        return Points([middle if distance > limit else row for row, distance in zip(points, away)])
-
-    def _fits(self, points: Points, rounding: Rounding) -> bool:
-        moves = [rounding.round(probe)[1] for probe in _probes(points)]
-        return sum(moves) / len(moves) * rounding.step <= BLUR * self.usual_reach
-
-    def measure(self, query: Vector, rows: Iterable[int]) -> list[float]:
-        """Between 0s and 1s, every difference is 0 or 1, and one ^ finds them all."""
-        if not (self.binary and self.power != inf and _is_binary(query)):
-            return super().measure(tuple(query), rows)
-        points: Any = (query, *map(self.rows.__getitem__, rows))
-        first, *others = [int.from_bytes(point, "big") for point in points]
-        return list(map(sqrt if self.power == 2 else float, (count(first ^ x) for x in others)))
-
-    def search(self, query: Vector, k: int) -> Found:
-        shortlist, numbers, matches = Shortlist(self, query, k), query, []
-        if self.categories:
-            numbers = list(compress(query, map(not_, self.categorical)))
-            matches = list(
-                map(Categories.rows_in, self.categories, compress(query, self.categorical))
-            )
+    def propose(self, query: Vector, k: int) -> tuple[list[float], list[int]]:
+        if self.bits and _are_bits([query]):
+            shortlist = Shortlist(partial(self._measure_bits, _as_integer(query)), k)
+        else:
+            shortlist = Shortlist(partial(self._measure, tuple(query)), k)
+        matches = [(apart, ruler.within(query[at], 0)) for at, apart, ruler in self.categories]
+        if matches:
+            query = list(compress(query, self.is_quantity))
         try:
-            if self.grid:
-                self._search_grid(self.grid, shortlist, numbers, matches)
-            else:
-                if self.shadow:
-                    shortlist.slack, numbers = self.shadow.error(numbers), self.shadow.cast(numbers)
-                self._search_rulers(shortlist, numbers, matches)
+            self.filter.narrow(query, matches, shortlist)
         except OverflowError:  # so far away, or so near, that its square is no float
-            return super().search(query, k)
-        return nearest(shortlist.distances, shortlist.rows, k)
+            shortlist.add(self.everyone)
+        near = [distance <= shortlist.reach for distance in shortlist.distances]
+        return list(compress(shortlist.distances, near)), list(compress(shortlist.rows, near))
 
-    def _search_grid(
-        self, grid: Grid, shortlist: Shortlist, query: Vector, matches: list[int]
-    ) -> None:
-        """Rounding moves the query and a row by known amounts, so by the triangle inequality
-        it makes their distance longer by at most the two together."""
-        step = grid.rounding.step
-        levels, moved = grid.rounding.round(query)
-        price = int(step**-self.power) if matches else 0  # of a mismatch, in steps ** power
-        score = grid.score(levels, [(-price, [matches])])
-        reach = shortlist.add(score.lowest(self.everyone, shortlist.k) | self.outliers)
-        limit = (reach / step + moved + grid.error + 1e-6) ** self.power
-        shortlist.add(score.at_most(self.everyone, limit - price * len(matches)))
+    def _measure(self, query: Vector, rows: list[int]) -> list[float]:
+        return list(map(self.distance, map(self.rows.__getitem__, rows), repeat(query)))
 
-    def _search_rulers(self, shortlist: Shortlist, query: Vector, matches: list[int]) -> None:
-        """A neighbour is within the reach in every column: it lies in a box around the query."""
-        k, power = shortlist.k, self.power
-        rows = promising = self.everyone
-        if matches:
-            mismatches = weighted_sum([(-1, [matches])], len(matches), self.everyone)
-            promising = mismatches.lowest(rows, k)
-        reach = shortlist.add(self._small_box(query, promising, k) if query else promising)
-        if matches:
-            rows = mismatches.at_most(rows, reach**power)
-        rows = self._box(query, reach, rows)
-        # With more columns, most of a box is corners. Rings cut them off.
-        while query and power != inf and 0 < reach < inf and count(rows) > CROWD + 2 * k:
-            drawn_for, score = reach, self._rings(query, matches, reach)
-            reach = shortlist.add(score.lowest(rows, k))
-            rows = score.at_most(rows, BUDGET * (reach / drawn_for) ** power)
-            if not reach < 0.6 * drawn_for:
-                break
-        shortlist.add(rows | self.outliers)
-
-    def _box(self, query: Vector, reach: float, rows: int) -> int:
-        return reduce(and_, self.rulers.within(query, reach), rows)
-
-    def _small_box(self, query: Vector, rows: int, k: int) -> int:
-        """Grow or shrink a box around the query until it holds k of `rows`, or a few more."""
-        too_small, enough, reach, factor = 0.0, inf, 0.7 * self.usual_reach, 1.6
-        best = rows
-        for _ in range(12):
-            box = self._box(query, reach, rows)
-            inside = count(box)
-            if inside < k:
-                too_small = reach
-            else:
-                best, enough = box, reach
-            if k <= inside <= 2 * k + 35 or enough < 1.2 * too_small or factor > 9e9:
-                break
-            if too_small and enough < inf:
-                reach = sqrt(too_small * enough)
-            else:
-                reach, factor = reach * factor if too_small else reach / factor, factor**1.6
-        return best
-
-    def _rings(self, query: Vector, matches: list[int], reach: float) -> Score:
-        """Bound BUDGET * (distance / reach) ** power from below, for all rows.
-
-        Each column draws rings around the query, at the differences that would cost 1, 3,
-        7 and 15. A row outside three of them pays 1 + 2 + 4 = 7, and truly costs more.
-        """
-        price = int(BUDGET * reach**-self.power) if matches else 0
-        terms, cost = [(-price, [matches])], 0
-        for ring in RINGS:
-            cost += ring
-            radius = reach * (cost / BUDGET) ** (1 / self.power)
-            terms.append((-ring, [self.rulers.within(query, radius)]))
-        return weighted_sum(terms, cost * len(query) + price * len(matches), self.everyone)
+    def _measure_bits(self, query: int, rows: list[int]) -> list[float]:
+        """Between 0s and 1s, every difference is 0 or 1, and one ^ finds them all."""
+        differences = [count(query ^ self.bits[row]) for row in rows]
+        return list(map(sqrt if self.power == 2 else float, differences))
 
 
-def _is_binary(vector: Vector) -> bool:
-    return isinstance(vector, bytes) and not vector.translate(None, b"\0\1")
+def _are_bits(vectors: Sequence[Vector]) -> bool:
+    return are_packed(vectors) and all(extent(vector)[1] <= 1 for vector in vectors)
 
 
-def _probes(points: Points) -> list[Vector]:
-    return list(points.rows[:: 1 + len(points) // PROBES])
+def _as_integer(packed: Any) -> int:
+    return int.from_bytes(packed, "big")
 
 
-def _usual_reach(points: Points, distance: Distance) -> float:
-    """Estimate how far neighbours lie: the nearest of one row in 8 is about the 8th nearest."""
+def choose_filter(points: Points, power: float, everyone: int) -> Filter:
+    """Take the coarsest grid that is fine enough, if there are columns enough to repay it.
+
+    A grid's work grows as bits ** power, and that of boxes with the number of columns.
+    """
+    probes = points.rows[:: 1 + len(points) // PROBES]
     sample = points.rows[1 :: max(PROBES, points.width // 16)]
-    reaches = sorted(
-        min(filter(None, map(distance, sample, repeat(tuple(probe)))), default=1.0)
-        for probe in _probes(points)
-    )
-    return reaches[len(reaches) // 3] if reaches else 1.0
+    reaches = []  # the nearest among one row in 8 is about the 8th nearest of all
+    for probe in probes:
+        distances = map(BY_POWER[power], sample, repeat(tuple(probe)))
+        reaches.append(min(filter(None, distances), default=1.0))
+    usual_reach = sorted(reaches)[len(reaches) // 3] if reaches else 1.0
+
+    bits = min(MOST_BITS, 2 + int(points.width / (2 * power)))
+    if bits + points.packed >= FEWEST_BITS:
+        for rounding in roundings(points, power, bits):
+            moves = [rounding.round(probe)[1] * rounding.step for probe in probes]
+            if sum(moves) / len(moves) <= LARGEST_MOVE * usual_reach:
+                return Grid(points, rounding)
+    return Boxes(points, power, usual_reach, everyone)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The grid: round every point to small whole numbers, and measure all of them in bit planes.
+"""The filter for many columns: round points to a grid of small whole numbers, and measure all.
 
 For a row x, a query q and any fixed centre c,
 
@@ -19,11 +19,15 @@ from itertools import compress, repeat
 from math import ceil, hypot
 from operator import sub, truediv
 
-from ..vectors import Points, Vector, extent, transpose_bytes
-from .distances import BY_POWER
-from .planes import Planes, Score, Term, slice_bits, weighted_sum
+from ..support.checks import Vector
+from ..support.points import Points, extent, transpose
+from .metrics import BY_POWER
+from .planes import Planes, Product, Score, slice_bits, weighted_sum
+from .shortlist import Matches, Shortlist
 
 CENTRE_SAMPLE = 64  # rows that choose the centre
+COMMON = 0.2  # a level in this share of them is the centre; failing that, the middle one is
+ROUNDING_ERROR = 1e-6  # in steps: far more than floats can lose
 
 
 class Rounding:
@@ -56,12 +60,12 @@ class Rounding:
 def roundings(points: Points, power: float, most_bits: int) -> Iterator[Rounding]:
     """Offer ever finer grids that cover the points."""
     lows, highs = zip(*map(extent, points.columns))
-    origin: Vector = bytes(points.width) if points.small else lows
+    origin: Vector = bytes(points.width) if points.packed else lows
     span = max(map(sub, highs, origin))
     for bits in range(1, most_bits + 1):
         # The span in 2 ** bits - 1 steps suits values like 0..15; in half as many, 0..16.
         for steps in (2 ** (bits - 1), 2**bits - 1):
-            step = ceil(span / steps) if points.small else span / steps
+            step = ceil(span / steps) if points.packed else span / steps
             if 1e-100 < step < 1e100:
                 yield Rounding(origin, step, bits, power)
 
@@ -69,33 +73,47 @@ def roundings(points: Points, power: float, most_bits: int) -> Iterator[Rounding
 def _usual(levels: bytes) -> int:
     """Return the commonest level if it stands out, and otherwise the middle one."""
     commonest = max(set(levels), key=levels.count)
-    stands_out = 5 * levels.count(commonest) > len(levels)
+    stands_out = levels.count(commonest) > COMMON * len(levels)
     return commonest if stands_out else sorted(levels)[len(levels) // 2]
 
 
 class Grid:
     """The rounded rows as planes, for Euclidean (power 2) or Manhattan (power 1) distance."""
 
-    def __init__(self, rows: Sequence[Vector], rounding: Rounding) -> None:
-        self.rounding, self.everyone, bits = rounding, (1 << len(rows)) - 1, rounding.bits
+    def __init__(self, points: Points, rounding: Rounding) -> None:
+        self.rounding = rounding
+        self.everyone = (1 << len(points)) - 1
         self.error = 0.0  # the most steps that any row moved
         rounded = []
-        for levels, moved in map(rounding.round, rows):
+        for levels, moved in map(rounding.round, points):
             rounded.append(bytes(levels))
             self.error = max(self.error, moved)
-        columns = transpose_bytes(rounded)
-        self.planes = [slice_bits(column, bits) for column in columns]
-        self.centre = bytes(_usual(column[:: 1 + len(rows) // CENTRE_SAMPLE]) for column in columns)
+        columns = transpose(rounded)
+        self.planes = [slice_bits(column, rounding.bits) for column in columns]
+        stride = 1 + len(points) // CENTRE_SAMPLE
+        self.centre = bytes(_usual(column[::stride]) for column in columns)
         self.columns = list(zip(self.centre, self.planes))
-        terms: list[Term] = [  # x ** 2 is the sum of the products of its bits, two by two
-            (1 << low + high + (low < high), [[p[low] & p[high] for p in self.planes]])
-            for high in range(bits)
-            for low in range(high + 1)
-        ]
-        terms += [(-2 * centre, list(zip(planes))) for centre, planes in self.columns if centre]
-        self.norms = weighted_sum(terms, 0, self.everyone)
+        products: list[Product] = []
+        for high in range(rounding.bits):  # x ** 2 is the sum of its bits' products, two by two
+            for low in range(high + 1):
+                both = [planes[low] & planes[high] for planes in self.planes]
+                times = 1 if low == high else 2
+                products.append((times << low + high, [both]))
+        products += [(-2 * centre, list(zip(planes))) for centre, planes in self.columns if centre]
+        self.norms = weighted_sum(products, 0, self.everyone)
 
-    def _products(self, levels: Sequence[int]) -> list[Term]:
+    def narrow(self, query: Vector, matches: Matches, shortlist: Shortlist) -> None:
+        """Rounding moves the query and a row by known amounts, so by the triangle inequality
+        it makes their distance longer by at most the two together."""
+        step, power = self.rounding.step, self.rounding.power
+        levels, moved = self.rounding.round(query)
+        refunds: list[Product] = [(-int((apart / step) ** power), [[m]]) for apart, m in matches]
+        score = self._score(levels, refunds)
+        reach = shortlist.add(score.lowest(self.everyone, shortlist.k))
+        limit = (reach / step + moved + self.error + ROUNDING_ERROR) ** power
+        shortlist.add(score.at_most(self.everyone, limit + sum(refund for refund, _ in refunds)))
+
+    def _products(self, levels: Sequence[int]) -> list[Product]:
         """Return -2 x.(q - c). Columns that share a factor are multiplied together."""
         pairs = zip(levels, self.columns)
         if isinstance(levels, bytes):  # one ^ finds the columns that are off centre
@@ -107,15 +125,15 @@ class Grid:
             groups[level - centre].append(planes)
         return [(-2 * factor, list(zip(*group))) for factor, group in groups.items()]
 
-    def score(self, levels: Sequence[int], terms: list[Term]) -> Score:
-        """Return each rounded row's distance ** power from `levels`, plus some other terms."""
+    def _score(self, levels: Sequence[int], products: list[Product]) -> Score:
+        """Return each rounded row's distance ** power from `levels`, plus some other products."""
         if self.rounding.power == 1 and not (self.rounding.bits == 1 and {*levels} <= {0, 1}):
-            return self._manhattan(levels, terms)  # on 0s and 1s, squaring changes nothing
-        terms = [*terms, (1, list(zip(self.norms.planes)))]
-        terms += self._products(levels)
-        return weighted_sum(terms, self.norms.offset + round(hypot(*levels) ** 2), self.everyone)
+            return self._manhattan(levels, products)  # on 0s and 1s, squaring changes nothing
+        products = [*products, (1, list(zip(self.norms.planes)))]
+        products += self._products(levels)
+        return weighted_sum(products, self.norms.offset + round(hypot(*levels) ** 2), self.everyone)
 
-    def _manhattan(self, levels: Sequence[int], terms: list[Term]) -> Score:
+    def _manhattan(self, levels: Sequence[int], products: list[Product]) -> Score:
         """|x - q| is x - q, except where x < q. There it is (top - x) + (2 q - top) - q,
         and top - x is x with its bits flipped."""
         top, offset = (1 << self.rounding.bits) - 1, 0
@@ -129,6 +147,6 @@ class Grid:
                 planes = [plane ^ below for plane in planes]
             numbers.append(planes)
             offset -= level
-        terms = [*terms, (1, list(zip(*numbers)))]
-        terms += [(2 * level - top, [masks]) for level, masks in below_by_level.items()]
-        return weighted_sum(terms, offset, self.everyone)
+        products = [*products, (1, list(zip(*numbers)))]
+        products += [(2 * level - top, [masks]) for level, masks in below_by_level.items()]
+        return weighted_sum(products, offset, self.everyone)

@@ -1,22 +1,60 @@
 # SPDX-License-Identifier: MIT
-"""The front door of the search: it merges repeated rows and picks an engine."""
+"""The front door of the search: it merges copies of a row, and picks an engine.
+
+An engine only *proposes* rows, with their distances. It may propose too many, but never leaves
+out a neighbour. The core then keeps the nearest, so every engine gives the same answer.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
+from itertools import repeat
 from math import dist, inf
+from typing import Literal, Protocol
 
-from ..errors import DataError, UsageError, check_choice
-from ..vectors import Points, Vector
+from ..core.knn import nearest
+from ..support.checks import Vector, check_choice
+from ..support.errors import DataError, UsageError
+from ..support.points import Points, copies_in
 from .bitslice import Bitslice
-from .distances import METRICS, Metric, direction, geometry_of
 from .kdtree import KDTree
-from .scan import Found, Scan
+from .metrics import Metric, MetricName, metric_for
 
-ENGINES: dict[str, type[Scan]] = {"scan": Scan, "kdtree": KDTree, "bitslice": Bitslice}
+EngineName = Literal["auto", "scan", "kdtree", "bitslice"]
 
-Group = tuple[float, Sequence[int]]  # a distance, and the rows that hold one point there
+Found = list[tuple[float, Sequence[int]]]  # distances, each with the rows that hold one point
+
+# The choice of engine. `make bench ONLY=engines` checks it against the best one.
+SCANS_PER_INDEX = 3  # building an index takes about as long as this many scans,
+QUICK_SCANS_PER_INDEX = 20  # or this many, where `math.dist` has floats to work on
+FEW_ROWS = 30  # an index searches no faster than a scan of this many rows for each column,
+ROWS_PER_NEIGHBOR = 4  # up to four columns, and this many more for each neighbour
+TREE_COLUMNS = 3  # a tree is slower to build than planes, and needs few columns,
+TREE_QUERIES = 5000  # and for the second of them, this many queries and five times the rows
+
+
+class Engine(Protocol):
+    def propose(self, query: Vector, k: int) -> tuple[Sequence[float], Sequence[int]]:
+        """Return distances and rows that include the k nearest rows, and all their ties."""
+
+
+class Scan:
+    """The plainest engine proposes every row."""
+
+    def __init__(self, points: Points, metric: Metric) -> None:
+        self.rows, self.distance = points.rows, metric.distance
+
+    def propose(self, query: Vector, k: int) -> tuple[list[float], range]:
+        distances = list(map(self.distance, self.rows, repeat(tuple(query))))
+        return distances, range(len(distances))
+
+
+ENGINES: dict[str, type[Scan | KDTree | Bitslice]] = {
+    "auto": Scan,
+    "scan": Scan,
+    "kdtree": KDTree,
+    "bitslice": Bitslice,
+}
 
 
 class Index:
@@ -26,69 +64,42 @@ class Index:
     [(1.0, [0, 2])]
     """
 
-    def __init__(self, points: Points, metric: Metric = "euclidean", engine: str = "auto") -> None:
-        check_choice("engine", engine, ["auto", *ENGINES])
-        if not callable(metric):
-            check_choice("metric", metric, METRICS)
-        elif engine not in ("auto", "scan"):
+    def __init__(
+        self, points: Points, metric: MetricName = "euclidean", engine: EngineName = "auto"
+    ) -> None:
+        check_choice("engine", engine, ENGINES)
+        self.metric = metric_for(points, metric)
+        if not self.metric.power and ENGINES[engine] is not Scan:
             raise UsageError(f"only the scan can use a function as its metric, not {engine}")
-        self.metric, self.automatic, self.queries = metric, engine == "auto", 0
-        categorical = points.categorical
-        if metric == "cosine" or callable(metric):
-            points = Points(list(map(self._place, points)))
-            categorical = points.categorical
-        self.copies: Sequence[Sequence[int]] = ()  # the rows of each point, if any repeats
-        if len(set(points.rows)) < len(points):
-            rows_at: dict[Vector, list[int]] = defaultdict(list)
-            for row, point in enumerate(points.rows):
-                rows_at[point].append(row)
-            self.copies, points = list(rows_at.values()), Points(list(rows_at))
-        self.points, self.geometry = points, geometry_of(metric, categorical)
-        self.engine = ENGINES.get(engine, Scan)(points, self.geometry)
-
-    def _place(self, point: Vector) -> Vector:
-        if self.metric == "cosine":
-            return direction(point)
-        return tuple(map(float, point)) if callable(self.metric) else point
+        self.copies = copies_in(points.rows)
+        rows = [self.metric.place(points.rows[copies[0]]) for copies in self.copies]
+        self.points = points if rows == points.rows else Points(rows)
+        self.engine: Engine = ENGINES[engine](self.points, self.metric)
+        self.undecided = engine == "auto" and self.metric.power > 0
+        self.dimensions = points.width
+        self.queries = 0
 
     def expect(self, queries: int, k: int) -> None:
         """Announce some queries. Once there have been enough to repay an index, build it."""
         self.queries += queries
-        if self.automatic and (engine := self._quickest(k)) is not Scan:
-            self.engine, self.automatic = engine(self.points, self.geometry), False
+        if not self.undecided:
+            return
+        rows = len(self.points)
+        quick = self.metric.distance is dist
+        repaid = QUICK_SCANS_PER_INDEX if quick and not self.points.packed else SCANS_PER_INDEX
+        few = FEW_ROWS * (min(4, self.dimensions) if quick else 1) + ROWS_PER_NEIGHBOR * k
+        if self.queries >= repaid and rows >= few:
+            large = min(self.queries, rows / 5) >= TREE_QUERIES * (self.dimensions - 1) ** 2
+            engine = KDTree if large and self.dimensions <= TREE_COLUMNS else Bitslice
+            self.engine = engine(self.points, self.metric)
+            self.undecided = False
 
-    def _quickest(self, k: int) -> type[Scan]:
-        """Pick an engine for this shape. docs/performance.md has the measurements."""
-        rows, quick_scan = len(self.points), self.geometry.distance is dist
-        scans_to_build = 20 if quick_scan and not self.points.small else 3
-        if callable(self.metric) or self.queries < scans_to_build:
-            return Scan
-        dimensions = self.points.width - 2 * (self.metric == "cosine")
-        if rows < (25 * min(4, dimensions) if quick_scan else 30) + 4 * k:
-            return Scan
-        # A tree is slower to build than planes, but its searches hardly slow with more rows.
-        size = 5000 * (dimensions - 1) ** 2
-        return KDTree if dimensions <= 3 and min(self.queries, rows / 5) >= size else Bitslice
-
-    def search(self, query: Vector, k: int) -> list[Group]:
-        """Return groups, nearest first, that hold the k nearest rows and all their ties."""
-        query = self._place(query)
-        if self.metric == "cosine" and query[-1]:  # a zero vector is 1 from everything
-            found = [(1.0, point) for point in range(len(self.points))]
-        else:
-            found = self.engine.search(query, min(k, len(self.points)))
-            if self.metric == "cosine":
-                rows = self.points.rows
-                found = sorted((1.0 if rows[at][-1] else d * d / 2, at) for d, at in found)
-            elif self.metric == "hamming":
-                found = [(distance / len(query), point) for distance, point in found]
+    def search(self, query: Vector, k: int) -> Found:
+        """Return the k nearest different points and their ties, each as its distance and rows."""
+        k = min(k, len(self.copies))
+        distances, points = self.engine.propose(self.metric.place(query, is_query=True), k)
+        found = nearest(distances, points, k)
         if found[-1][0] == inf:
             raise DataError("the numbers are too large to measure a distance between them")
-        if self.copies:
-            return [(distance, self.copies[point]) for distance, point in found]
-        return [(distance, (row,)) for distance, row in found]
-
-    def rows(self, query: Vector, k: int, most_copies: int | None) -> Found:
-        """Return the same as single rows in order, with only the first copies of each point."""
-        groups = self.search(query, k)
-        return sorted([(distance, row) for distance, rows in groups for row in rows[:most_copies]])
+        report = self.metric.report
+        return [(report(distance), self.copies[point]) for distance, point in found]

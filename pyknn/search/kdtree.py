@@ -16,9 +16,9 @@ from itertools import repeat
 from math import inf
 from typing import NamedTuple, Union
 
-from ..vectors import Points, Vector, take
-from .distances import Geometry
-from .scan import SLACK, Found, Scan, nearest
+from ..support.checks import Vector
+from ..support.points import Points, take
+from .metrics import SLACK, Metric
 
 LEAF_SIZE = 24  # below this many rows, measuring them all beats another cut
 SAMPLE_SIZE = 12  # rows looked at to choose the column to cut
@@ -37,11 +37,11 @@ class Cut(NamedTuple):
 Node = Union[Cut, list[int]]  # a leaf is a list of rows
 
 
-class KDTree(Scan):
+class KDTree:
     """Cuts fall at the middle row, so the tree stays shallow even if all points are equal."""
 
-    def __init__(self, points: Points, geometry: Geometry) -> None:
-        super().__init__(points, geometry)
+    def __init__(self, points: Points, metric: Metric) -> None:
+        self.rows, self.distance = points.rows, metric.distance
         self.root = self._grow(list(range(len(points))), points)
 
     def _grow(self, rows: list[int], points: Points) -> Node:
@@ -50,13 +50,14 @@ class KDTree(Scan):
         sample = take(self.rows, rows[:: 1 + len(rows) // SAMPLE_SIZE])
         spans = [max(values) - min(values) for values in zip(*sample)]
         column = spans.index(max(spans))
-        values, middle = points.columns[column], len(rows) // 2
+        values = points.columns[column]
         rows.sort(key=values.__getitem__)
-        edges = values[rows[middle - 1]], values[rows[middle]]
-        halves = self._grow(rows[:middle], points), self._grow(rows[middle:], points)
-        return Cut(column, *edges, *halves)
+        middle = len(rows) // 2
+        left = self._grow(rows[:middle], points)
+        right = self._grow(rows[middle:], points)
+        return Cut(column, values[rows[middle - 1]], values[rows[middle]], left, right)
 
-    def search(self, query: Vector, k: int) -> Found:
+    def propose(self, query: Vector, k: int) -> tuple[list[float], list[int]]:
         query, distance = tuple(query), self.distance
         rows: list[int] = []
         distances: list[float] = []
@@ -85,4 +86,4 @@ class KDTree(Scan):
                 distances += measured
                 best = sorted(best + measured)[:k]
                 reach = best[-1] * SLACK if len(best) == k else inf
-        return nearest(distances, rows, k)
+        return distances, rows

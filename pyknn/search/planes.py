@@ -21,7 +21,7 @@ from typing import Callable, NamedTuple
 
 Planes = Sequence[int]
 Piles = Sequence[Sequence[int]]  # an unfinished sum: pile b holds masks that are worth 2 ** b
-Term = tuple[int, Piles]  # a factor, and what it multiplies
+Product = tuple[int, Piles]  # a factor, and what it multiplies
 
 TALL_PILE = 4  # a taller one is worth adding up before it is multiplied
 FEW_ROWS = 400  # up to this many, peeling bits off a mask beats spelling it out
@@ -96,13 +96,13 @@ def signed_bits(factor: int) -> list[tuple[int, bool]]:
     >>> signed_bits(7)
     [(0, True), (3, False)]
     """
-    terms = []
+    powers = []
     for shift in range(factor.bit_length() + 1):
         if factor & 1:
-            terms.append((shift, factor & 3 == 3))
+            powers.append((shift, factor & 3 == 3))
             factor += 1 if factor & 3 == 3 else -1
         factor >>= 1
-    return terms
+    return powers
 
 
 class Score(NamedTuple):
@@ -147,15 +147,15 @@ class Score(NamedTuple):
         return rows ^ rows & above if whole >= 0 else 0
 
 
-def weighted_sum(terms: Iterable[Term], offset: int, everyone: int) -> Score:
-    """Add up (factor, number) terms. Multiplying by a power of two only moves to another pile.
+def weighted_sum(products: Iterable[Product], offset: int, everyone: int) -> Score:
+    """Add up (factor, number) products. Multiplying by a power of two only moves to another pile.
 
     What is to be subtracted is summed apart. Flipping every bit of a b-bit number n gives
     (2 ** b - 1) - n, so we add the flipped planes and take that constant off the offset.
     """
     plus: list[list[int]] = []
     minus: list[list[int]] = []
-    for factor, piles in terms:
+    for factor, piles in products:
         shifts = signed_bits(factor)
         if len(shifts) > 1 and len(piles[0]) > TALL_PILE:  # add once, not at each shift
             piles = list(zip(add(piles)))

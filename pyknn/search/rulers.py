@@ -15,56 +15,43 @@ tails cost nothing. For each cell it keeps the mask of all rows in earlier cells
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from functools import partial
-from itertools import accumulate
+from itertools import accumulate, repeat
 from math import inf
 from operator import or_
-from typing import Callable
 
-from ..vectors import Vector, distinct
+from ..support.checks import Vector
+from ..support.points import condense
 from .planes import slice_bits
 
 SAMPLE_SIZE = 2048  # rows that place the cuts
 MOST_CELLS = 256  # so that a cell's number fits a byte
-ALL_CELLS = 2048  # for all the columns together, which bounds the memory for a row
 
 
-class Rulers:
-    """A ruler for each of some columns.
+class Ruler:
+    """Keeps each cell's lowest and highest possible value, and the rows before each cell.
 
-    >>> [bin(mask) for mask in Rulers([[2, 5, 2, 9]]).within([5], 1)]
-    ['0b10']
+    >>> bin(Ruler([2, 5, 2, 9]).within(5, reach=1))
+    '0b10'
     """
 
-    def __init__(self, columns: Sequence[Vector]) -> None:
-        cells = max(16, min(MOST_CELLS, ALL_CELLS // (len(columns) or 1)))
-        self.rulers = [_ruler(column, cells) for column in columns]
+    def __init__(self, column: Vector, cells: int = MOST_CELLS) -> None:
+        sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
+        values = sorted(set(condense(column))) if len(set(sample)) <= cells else []
+        if 0 < len(values) <= cells:  # a cell for each value
+            self.lows = self.highs = list(map(float, values))
+            cell_of = {value: cell for cell, value in enumerate(values)}
+            numbers = bytes(map(cell_of.__getitem__, column))
+        else:
+            cuts = sorted(set(map(float, sample[:: 1 + len(sample) // (cells - 1)])))
+            self.lows, self.highs = [-inf, *cuts], [*cuts, inf]
+            numbers = bytes(map(bisect_right, repeat(cuts), column))
+        masks = [(1 << len(column)) - 1]
+        for plane in reversed(slice_bits(numbers, (len(self.lows) - 1).bit_length())):
+            masks = [half for mask in masks for half in (mask ^ mask & plane, mask & plane)]
+        self.before = [0, *accumulate(masks[: len(self.lows)], or_)]
 
-    def within(self, query: Vector, reach: float) -> list[int]:
-        """For each column, mask all rows within `reach` of the query, and perhaps a few more."""
-        return [
-            before[bisect_right(lows, value + reach)] ^ before[bisect_left(highs, value - reach)]
-            for value, (lows, highs, before) in zip(query, self.rulers)
-        ]
-
-
-def _ruler(column: Vector, cells: int) -> tuple[Vector, Vector, list[int]]:
-    """Return each cell's lowest and highest possible value, and the rows before each cell."""
-    sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
-    repetitive = isinstance(column, bytes) or 2 * len(set(sample)) <= len(sample)
-    values = distinct(column) if repetitive or len(sample) <= cells else ()
-    if 0 < len(values) <= cells:  # a cell for each value
-        lows = highs = list(map(float, values))
-        cuts = lows[1:]
-    else:
-        cuts = sorted(set(map(float, sample[:: 1 + len(sample) // (cells - 1)])))
-        lows, highs = [-inf, *cuts], [*cuts, inf]
-    cell_of: Callable[[float], int] = partial(bisect_right, cuts)
-    if values:  # looking a value up is quicker than searching for it again
-        cell_of = dict(zip(values, map(cell_of, values))).__getitem__
-    numbers = bytes(map(cell_of, column))
-    masks = [(1 << len(column)) - 1]
-    for plane in reversed(slice_bits(numbers, len(cuts).bit_length())):  # halve down to cells
-        masks = [half for mask in masks for half in (mask ^ mask & plane, mask & plane)]
-    return lows, highs, [0, *accumulate(masks[: len(lows)], or_)]
+    def within(self, value: float, reach: float) -> int:
+        """Mask all the rows within `reach` of a value, and perhaps a few more."""
+        stop = bisect_right(self.lows, value + reach)
+        start = bisect_left(self.highs, value - reach)
+        return self.before[stop] ^ self.before[start]

@@ -9,10 +9,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 
-from ..errors import DataError
-from ..files import Path
-from ..text import some_of
-from ..vectors import transpose_bytes
+from ..support.errors import DataError
+from ..support.files import Path
+from ..support.points import transpose
+from ..support.text import some_of
+from .columns import Conventions
 from .reader import MOST_UNPACKED
 from .rows import MOST_COLUMNS
 from .table import Table
@@ -57,12 +58,10 @@ def read_bitmaps(*paths: Path) -> Table:
                 f"but the others have {height} of {width}"
             )
     header = [f"r{row + 1}c{column + 1}" for row in range(height) for column in range(width)]
-    table = Table(source, [*header, "label"], len(header) + 1)
-    table.pieces = [[column] for column in transpose_bytes(pixels)]
-    table.pieces.append(["\0".join(labels)])
-    table.origins, table.shape, table.match_case = names, usual, True
-    table.notes = [f"skipped {some_of(skipped)}: not bitmaps"] if skipped else []
-    return table
+    pieces = [[column] for column in [*transpose(pixels), "\0".join(labels)]]
+    notes = [f"skipped {some_of(skipped)}: not bitmaps"] if skipped else []
+    conventions = Conventions(match_case=True)
+    return Table(source, [*header, "label"], pieces, names, conventions, notes, shape=usual)
 
 
 def _parse(text: bytes) -> tuple[tuple[int, int], bytes]:
@@ -74,10 +73,8 @@ def _parse(text: bytes) -> tuple[tuple[int, int], bytes]:
     text = text.removeprefix(b"\xef\xbb\xbf")
     lines = text.split()
     pixels = b"".join(lines)
-    if pixels[:9].translate(None, b"01") and len(pixels) >= MOST_COLUMNS:
-        raise DataError("line 1: this is not a bitmap of 0 and 1. Give a table by its own name")
     if len(text) > LARGEST_FILE or len(pixels) >= MOST_COLUMNS:
-        raise DataError(f"line 1: the bitmap is past the limit of {MOST_COLUMNS:,} pixels")
+        raise DataError(f"line 1: it is no bitmap, or is past the limit of {MOST_COLUMNS:,} pixels")
     if len(set(map(len, lines))) == 1 < len(lines[0]) and not pixels.translate(None, b"01"):
         return (len(lines), len(lines[0])), pixels.translate(_PIXELS)
     numbered = [(n, b"".join(line.split())) for n, line in enumerate(text.splitlines(), 1)]

@@ -5,14 +5,25 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from math import isnan
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Union
 
-from ..errors import DataError
-from ..text import count_of, some_of
-from ..vectors import Points, take
+from ..support.errors import DataError
+from ..support.points import are_packed, condense, take, transpose
+from ..support.text import count_of, some_of
 from . import answers
-from .schema import Column, ColumnName, Feature, choose_features, find_target
+from .kinds import CATEGORY
+from .schema import (
+    ColumnName,
+    ColumnNames,
+    Feature,
+    choose_features,
+    find_all,
+    find_target,
+    task_for,
+)
 from .table import Origin, Table
+
+Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
 
 
 class Schema(NamedTuple):
@@ -22,13 +33,20 @@ class Schema(NamedTuple):
     target: Feature  # categorical if its labels are text
     task: str
     width: int
-    named: bool
-    shape: tuple[int, int] | None
-    spellings: dict[Any, str]  # how the file wrote numeric labels, where Python would differ
+    named: bool = False
+    shape: tuple[int, int] | None = None
+    missing: Sequence[str] | None = None  # the cells that were said to be missing
+    spellings: dict[Any, str] = {}  # noqa: RUF012
 
     def spell(self, answer: Any) -> str:
-        """Write an answer as the training file did: the label 7 may have been "007"."""
+        """Write an answer in full, as the training file did: the label 7 may have been "007"."""
+        if self.task == "regress" and self.target.kind.name == "date":
+            return self.target.kind.show(answer)
         return self.spellings.get(answer) or str(answer)
+
+    def show(self, answer: Any) -> str:
+        """Write a label as it was given, or a quantity briefly."""
+        return self.spell(answer) if self.task == "classify" else self.target.kind.show(answer)
 
     def places(self, table: Table, wanted: Sequence[Feature]) -> list[int]:
         """Find columns by name, or by position if either table has no header."""
@@ -50,11 +68,11 @@ class Schema(NamedTuple):
             f"but the model needs {len(wanted)}: {some_of([feature.name for feature in wanted])}"
         )
 
-    def columns(self, table: Table) -> list[Column]:
-        """Return a table's features, typed as they were in training."""
+    def columns(self, table: Table) -> list[Values]:
+        """Return a table's features, read as they were in training."""
+        places = self.places(table, self.features)
         return [
-            table.categories(place) if feature.categorical else table.numbers(place, True) or ()
-            for feature, place in zip(self.features, self.places(table, self.features))
+            table.column(at, f.kind, self.missing).values for f, at in zip(self.features, places)
         ]
 
 
@@ -62,83 +80,107 @@ class Dataset(NamedTuple):
     """Rows that have an answer, with where each came from."""
 
     schema: Schema
-    columns: Sequence[Column]
-    answers: Sequence[Any]
+    columns: Sequence[Values]
+    answers: Values
     origins: Sequence[Origin]
     source: str
     notes: Sequence[str] = ()
 
     def take(self, rows: Sequence[int]) -> Dataset:
         """Return some of the rows."""
-        whole = Points(columns=self.columns)
-        if whole.small and whole.width > 8 and rows:  # cutting bytes into rows is quicker
-            columns: Sequence[Column] = Points(take(whole.rows, rows)).columns
+        if are_packed(self.columns) and len(self.columns) > 8 and rows:  # then this is quicker
+            columns = transpose(take(transpose(self.columns), rows))
         else:
             columns = [take(column, rows) for column in self.columns]
         answers, origins = take(self.answers, rows), take(self.origins, rows)
         return self._replace(columns=columns, answers=answers, origins=origins)
 
 
+Data = Union[Table, Dataset, Iterable[Any]]  # the last is anything that `Table.from_rows` takes
+
+
+def as_table(table: Data) -> Table:
+    """Pass a table through, or make one from rows."""
+    return table if isinstance(table, Table) else Table.from_rows(table)
+
+
 def prepare(
-    table: Table,
-    task: str,
+    data: Data,
+    task: str | None = None,
     target: ColumnName | None = None,
-    features: Iterable[ColumnName] | None = None,
-    ignore: Iterable[ColumnName] | None = None,
+    features: ColumnNames = None,
+    ignore: ColumnNames = None,
+    categorical: ColumnNames = None,
 ) -> Dataset:
-    """Make a training table into a data set for a task: "classify" or "regress"."""
-    place = find_target(table, target)
-    answers.check_named_totals(table)
-    columns, notes = choose_features(table, place, features, ignore)
-    text = task == "classify" and answers.holds_text(table, place)
-    layout = len(table.names), bool(table.header), table.shape
-    schema = Schema(list(columns), Feature(table.names[place], place, text), task, *layout, {})
-    return _with_answers(table, schema, list(columns.values()), place, notes)
+    """Make a training table into a data set. The task is "classify", "regress", or inferred."""
+    if isinstance(data, Dataset):
+        return data
+    table = answers.without_totals(as_table(data))
+    place, as_categories = find_target(table, target), find_all(table, categorical)
+    columns, notes = choose_features(table, place, features, ignore, as_categories)
+    column = table.column(place, CATEGORY if place in as_categories else None)
+    task = task or task_for(table.names[place], column)
+    kind = column.kind
+    if task == "classify":  # labels come back as they were given
+        types = set(map(type, table.given[place])) if table.given else set()
+        if str in types or (kind.name != "number" and bool not in types):
+            kind = CATEGORY
+    missing = table.conventions.missing
+    schema = Schema(
+        list(columns),
+        Feature(table.names[place], place, kind),
+        task,
+        len(table.names),
+        bool(table.header),
+        table.shape,
+        None if missing is None else sorted(missing),
+    )
+    return _with_answers(
+        table, schema, [column.values for column in columns.values()], place, notes
+    )
 
 
-def prepare_like(table: Table, schema: Schema, labels: Iterable[Any] = ()) -> Dataset:
+def prepare_like(data: Data, schema: Schema, labels: Iterable[Any] = ()) -> Dataset:
     """Make a test table into a data set like a training one, which had some `labels`."""
+    if isinstance(data, Dataset):
+        return data
+    table = answers.without_totals(as_table(data))
     place = schema.places(table, [*schema.features, schema.target])[-1]
-    answers.check_named_totals(table)
     return _with_answers(table, schema, schema.columns(table), place, [], labels)
 
 
 def _with_answers(
     table: Table,
     schema: Schema,
-    columns: list[Column],
+    columns: list[Values],
     place: int,
     notes: list[str],
     known: Iterable[Any] = (),
 ) -> Dataset:
+    notes = [*table.notes, *notes]
+    name, _, kind = schema.target
     if schema.task == "regress":
-        given = answers.targets(table, place)
-    elif schema.target.categorical:
-        given = answers.text_labels(table, place, known)
-        notes = [*notes, *answers.lone_labels(given)]
-    elif not (given := answers.given_labels(table, place)):
-        given, spellings = answers.numeric_labels(table, place)
+        given = answers.targets_of(table, place, kind, schema.missing)
+    else:
+        given, spellings = answers.labels_of(table, place, kind, schema.missing, known)
         schema = schema._replace(spellings=spellings)
-    data, notes = Dataset(schema, columns, given, table.origins, table.source), table.notes + notes
+        notes += answers.lone_labels(given) if kind == CATEGORY else []
+    data = Dataset(schema, columns, given, table.origins, table.source)
     if skipped := given.count(""):
+        cell = table.cells(place)[given.index("")].strip()
+        advice = f' (if {cell!r:.40} is a real value, say --missing "")' if cell else ""
         if skipped == len(given):
-            raise DataError(f"{table.source}: no row has a value for {schema.target.name}")
+            raise DataError(f"{table.source}: no row has a value for {name}{advice}")
         data = data.take([row for row, answer in enumerate(given) if answer != ""])
-        notes.append(f"skipped {count_of(skipped, 'row')} with no {schema.target.name}")
-    numeric = [cells for f, cells in zip(schema.features, data.columns) if not f.categorical]
-    numeric += [data.answers] if schema.task == "regress" else []
-    answers.check_unnamed_totals(table, numeric, data.origins[-1])
-    gaps = [
-        f"{feature.name} ({count:,})"
-        for feature, column in zip(schema.features, data.columns)
-        if (count := column.count("") if feature.categorical else count_missing(column))
-    ]
+        notes.append(f"skipped {count_of(skipped, 'row')} with no {name}{advice}")
+    counts = map(count_missing, schema.features, data.columns)
+    gaps = [f"{f.name} ({count:,})" for f, count in zip(schema.features, counts) if count]
     notes += [f"filled missing cells in {some_of(gaps)}"] if gaps else []
     return data._replace(notes=notes)
 
 
-def count_missing(numbers: Column) -> int:
-    """Count the NaNs in a column. One makes the whole sum NaN, so most columns need no count."""
-    if isinstance(numbers, bytes) or not isnan(sum(numbers)):
-        return 0
-    return sum(map(isnan, numbers))
+def count_missing(feature: Feature, column: Values) -> int:
+    """One NaN makes the whole sum NaN, so most columns of numbers need no count."""
+    if feature.categorical:
+        return column.count("")
+    return sum(map(isnan, column)) if isnan(sum(condense(column))) else 0

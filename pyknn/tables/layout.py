@@ -1,63 +1,143 @@
 # SPDX-License-Identifier: MIT
-"""Work out from the first lines of a file how it is laid out: delimiter, titles and header."""
+"""Work out from the first lines of a file how it is laid out: dialect, titles and header."""
 
 from __future__ import annotations
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
-from ..errors import DataError
-from .cells import TARGET_NAMES, clean, fold, is_numeric, number
+from ..support.errors import DataError, UsageError
+from ..support.text import count_of, fold
+from .headers import is_header
+from .kinds import kind_of_cell
+from .rows import Dialect, Row, mend, split_lines
 
-Row = list[str]
+HEAD_LINES = 100  # that decide the layout
+JUDGED_CELLS = 12  # of a row, that are looked at for numbers and dates
+# What an even row is worth, before its cells of a known kind count 1 each. Commas turn up
+# inside cells by chance, and spaces still more, so they have more to prove.
+DELIMITERS = {"\t": 2, ";": 2, "|": 2, ",": 1.2, " ": 0.4}
 
 
-def commonest_width(rows: Sequence[Row]) -> int:
-    """Return the usual number of cells in a row; of two equally usual, the larger."""
-    widths = Counter(map(len, rows))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
+class Layout(NamedTuple):
+    """All that is needed to read the body of a table."""
+
+    dialect: Dialect
+    width: int
+    body: int  # the place of its first line, among the lines given
+    header: Sequence[str] | None
+    decimal: str = ""  # the mark that the first rows show to be the decimal one
+    categorical: Collection[int] = ()
+    notes: Sequence[str] = ()
 
 
-def guess_delimiter(lines: Sequence[str], known: Collection[str] = ()) -> str:
-    """Choose the delimiter that cuts the most lines alike; of two, the one that frees more
-    numbers. A space stands for any run of blanks. `known` are names that we expect.
+def find_layout(
+    lines: list[str], first: int, delimiter: str | None, header: bool | None, known: Collection[str]
+) -> Layout:
+    """Study some lines, numbered from `first`. `known` are column names that we expect.
 
-    >>> guess_delimiter(["1,5;2,5;a", "3;4;b"]), guess_delimiter(["1  2 a", "3 4   b"])
-    (';', ' ')
+    >>> find_layout(["Survey\\n", "x;kind\\n", "1,5;a\\n", "2;b\\n"], 1, None, None, ())[1:5]
+    (2, 2, ['x', 'kind'], ',')
     """
-    best, most = "", (0, 0)
-    for delimiter in "\t;,|":
-        with suppress(csv.Error):
-            rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-            if (cut := [row for row in rows if len(row) > 1]) and 2 * len(cut) >= len(rows):
-                alike = list(map(len, cut)).count(commonest_width(cut))
-                if (merit := (alike, sum(map(is_numeric, cut[-1][:50])))) > most:
-                    best, most = delimiter, merit
+    plain = ["\n" if re.match(r"#(\s|#|$)", line) else line for line in lines[:10_000]]
+    filled = list(islice((line for line in plain if line.strip(" \t\r\n,;")), HEAD_LINES))
+    if filled and (hint := re.match(r'(?i)"?sep=(.)["\s,;]*$', filled[0])):
+        plain[plain.index(filled.pop(0))] = "\n"
+        delimiter = delimiter or hint[1]
+    dialect = _given_dialect(delimiter) if delimiter else _best_dialect(filled, known)
+    numbered = _head(plain, dialect, first)
+    width = _width([row for _, row in numbered], least=len(known) - 1)
+    rows = [mend(row, width, dialect) for _, row in numbered]
+    titles = _count_titles(rows, width)
+    line, top = numbered[titles][0], rows[titles]
+    body = [row for row in rows[titles + 1 :] if len(row) == width]
+    decimal = _decimal_mark([top, *body])
+    names = None
+    if len(top) == width and (is_header(top, body, known, line) if header is None else header):
+        names = top
+        line += 1 + "".join(top).count("\n")
+    elif header is not False:
+        names = _names_above(lines[: line - first], dialect, [top, *body])
+    if names:
+        names = [" ".join(name.split()) for name in names]
+        names[0] = re.sub(r"^# ?(?=\w)", "", names[0])
+    if titles and names is not top and not names:
+        _refuse_if_ragged(rows[titles - 1], width, numbered[titles - 1][0])
+    skipped = titles - (bool(names) and line == numbered[titles][0])
+    notes = [f"skipped {count_of(skipped, 'line')} of text above the table"] if skipped > 0 else []
+    return Layout(dialect, width, line - first, names, decimal, notes=notes)
+
+
+def _given_dialect(delimiter: str) -> Dialect:
+    delimiter = {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter, delimiter)
+    if len(delimiter) != 1 or delimiter in '"\r\n':
+        raise UsageError(f"the delimiter must be one character, not {delimiter!r}")
+    return Dialect(delimiter, trusted=True)
+
+
+def _best_dialect(lines: list[str], known: Collection[str]) -> Dialect:
+    sparse = all(re.fullmatch(r"\S+( +(qid|\d+):[-+.\de]+)+\s*", line) for line in lines)
+    if lines and sparse and not all(map(kind_of_cell, lines[0].split())):  # as times of day are
+        raise DataError("this is libsvm's sparse format. Save it as CSV, or say --delimiter")
     if len(known) == 2 and lines and fold(lines[0]).strip('"') in map(fold, known):
-        return "\t"  # the header of a single column, whatever its cells hold
-    words = [line.split() for line in lines]
-    if commonest_width(words) < 2:
-        return best or ","
-    with_commas = (word for row in words[len(words) // 2 :] for word in row if "," in word)
-    if not best or (best == "," and all(map(is_numeric, with_commas))):  # as in "1,5 2,5 a"
-        return " "
-    return best
+        return Dialect("\t")  # the header of a single column, whatever its cells hold
+    text = "".join(lines)
+    candidates = [Dialect(mark) for mark in DELIMITERS if mark in text or mark == " "]
+    merits = {dialect: merit(lines, dialect) for dialect in candidates}
+    best = max(merits, key=merits.__getitem__)
+    return best if merits[best] else Dialect(",")
 
 
-def table_width(rows: Sequence[Row], least: int) -> int:
+def merit(lines: list[str], dialect: Dialect) -> float:
+    """Score a dialect by how many rows it cuts alike, and how many known cells it frees.
+
+    >>> [merit(["1,5;2,5;a", "3;4;b"], Dialect(mark)) for mark in ";, "]
+    [8.0, 2.2, 0]
+    """
+    rows: list[Row] = []
+    with suppress(DataError):
+        rows += [row for _, row in _head(lines, dialect, 1)]
+    cut = [row for row in rows if len(row) > 1]
+    if not cut or 2 * len(cut) < len(rows):
+        return 0
+    width = _commonest_width(cut)
+    even = [row for row in cut if len(mend(row, width, dialect)) == width]
+    sample = even[-JUDGED_CELLS:]
+    known = sum(bool(kind_of_cell(cell)) for row in sample for cell in row[:JUDGED_CELLS])
+    return len(even) * (DELIMITERS[dialect.delimiter] + known / len(sample))
+
+
+def _head(lines: list[str], dialect: Dialect, first: int) -> list[tuple[int, Row]]:
+    """Return the first rows. The lines may end inside a quoted cell; the body will tell."""
+    rows: list[tuple[int, Row]] = []
+    try:
+        rows += islice(split_lines(lines, dialect, first), HEAD_LINES)
+    except DataError:
+        if not rows:
+            raise
+    if not rows:
+        raise DataError("there are no rows of data")
+    return rows
+
+
+def _commonest_width(rows: Sequence[Row]) -> int:
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _width(rows: Sequence[Row], least: int) -> int:
     """Return the number of columns, not counting those that only trailing separators make."""
-    width = commonest_width(rows)
-    while width > max(1, least) and not any(
-        "".join(row[width - 1 : width]).strip() for row in rows
-    ):
+    width = _commonest_width(rows)
+    while width > max(1, least) and not any("".join(r[width - 1 : width]).strip() for r in rows):
         width -= 1
     return width
 
 
-def count_titles(rows: Sequence[Row], width: int) -> int:
+def _count_titles(rows: Sequence[Row], width: int) -> int:
     """Count the lines of text above the table: those that hold fewer cells, or more.
 
     A spreadsheet pads a title out with separators, so a line that ends in empty cells is a
@@ -65,97 +145,48 @@ def count_titles(rows: Sequence[Row], width: int) -> int:
     """
     titles = 0
     for place, row in enumerate(rows[:-1]):
-        if number(row[0].replace(",", ".")) is not None and row[0].strip():
+        if kind_of_cell(row[0]):
             break
         filled = sum(1 for cell in row if cell.strip())
         if len(row) != width or filled == 1 < width - 1:
             titles = place + 1
-        elif not row[-1].strip() and any(map(_is_all_text, rows[place + 1 : place + 4])):
-            if filled == 1 or any(map(is_numeric, rows[-1])):
-                titles = place + 1
-        else:
+        elif row[-1].strip() or not any(map(_is_all_text, rows[place + 1 : place + 4])):
             break
+        elif filled == 1 or any(map(kind_of_cell, rows[-1])):
+            titles = place + 1
     return titles
 
 
-def may_be_ragged(title: Row, width: int) -> bool:
-    """Say whether a title with no header under it could as well be a row or a header."""
-    one_word = len(title) == 1 == len(title[0].split())
-    return (one_word or abs(len(title) - width) == 1 < len(title)) and "#" not in title[0]
-
-
 def _is_all_text(row: Row) -> bool:
-    return all(clean(cell) and not is_numeric(cell) for cell in row[1:])
+    return all(any(map(str.isalpha, cell)) and not kind_of_cell(cell) for cell in row[1:])
 
 
-def over_numbers(first: Row, body: Sequence[Row]) -> list[str]:
-    """Return the filled cells of a row that stand above columns of numbers."""
-    cells = []
-    for cell, column in zip(first, zip(*body[-12:])):
-        filled = [other for other in column if number(other) == number(other)]
-        if clean(cell) and 2 * sum(map(is_numeric, filled)) > len(filled):
-            cells.append(cell)
-    return cells
+def _names_above(lines: list[str], dialect: Dialect, rows: list[Row]) -> Row | None:
+    """Find a header in a comment just above the table, or one that stands over row names."""
+    above = "".join(lines).strip().rpartition("\n")[2]
+    width = len(rows[0])
+    with suppress(DataError):
+        [(_, names)] = _head([above.lstrip("# ")], dialect, 1)
+        if above.startswith("#"):
+            return names if len(names) == width else None
+        if len(names) == width - 1 > 1 and len({row[0] for row in rows}) == len(rows):
+            return ["", *names]
+    return None
 
 
-def has_header(first: Row, body: Sequence[Row], known: Collection[str], line: int) -> bool:
-    """Decide whether the first row names the columns. `known` are names that we expect.
-
-    >>> has_header(["x", "y"], [["1", "2"]], (), 1), has_header(["1", "a"], [["2", "b"]], (), 1)
-    (True, False)
-    """
-    novel = [cell for place, cell in enumerate(first) if all(row[place] != cell for row in body)]
-    names = {*map(fold, known), *TARGET_NAMES}
-    if any(fold(cell) in names and number(cell) is None for cell in novel):
-        return True
-    cells = over_numbers(first, body)
-    words = [cell for cell in cells if number(cell.replace(",", ".")) is None]
-    # Frames and yearly figures have headers that count: 0, 1, 2 or 2019, 2020.
-    whole = [int(cell) for cell in cells if re.fullmatch(r"\d{1,4}", cell)]
-    counting = len(whole) > 1 and whole == list(range(whole[0], whole[0] + len(whole)))
-    if not cells:  # all text: a header's cells do not come up again below it
-        return len(novel) == len(first) and not any(map(is_numeric, first)) and not known
-    if not words:
-        rising = len(whole) == len(cells) > 1 and whole == sorted(set(whole))
-        if not (rising and _stand_apart(first, body)):
-            return False
-        if counting and (whole[:3] == [0, 1, 2] or whole[0] > 1000):
-            return True
-        raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
-    dressed = (number(cell) is None and is_numeric(cell) for row in body[:12] for cell in row)
-    if all(map(is_numeric, words)) and any(dressed):
-        return False  # numbers with units or separators, to be refused later as such
-    mistyped = words[0][0].isdigit() and len(novel) < len(first)
-    if (len(words) == len(cells) or counting) and not mistyped:
-        return True
-    raise DataError(
-        f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is not a number, "
-        "but its row looks like data. Correct it, or say --header"
-    )
+def _refuse_if_ragged(title: Row, width: int, line: int) -> None:
+    """A title with no header under it could as well be a row or a header."""
+    one_word = len(title) == 1 == len(title[0].split())
+    if (one_word or abs(len(title) - width) == 1 < len(title)) and "#" not in title[0]:
+        raise DataError(
+            f"line {line}: it has {count_of(len(title), 'cell')}, but the table has "
+            f"{width} columns. Mend it, or say --skip-rows {line}"
+        )
 
 
-def _stand_apart(first: Row, body: Sequence[Row]) -> bool:
-    """Say whether a row's numbers are all far from those below, or count 0, 1, 2 over fractions."""
-    far, over_fractions = [], []
-    for cell, column in zip(first, zip(*body)):
-        values = [x for x in map(number, column) if x is not None and x == x]
-        if cell.isdecimal() and values:
-            low, high = min(values), max(values)
-            far.append(not 2 * low - high <= float(cell) <= 2 * high - low and len(values) > 3)
-            over_fractions.append("." in "".join(column))
-    numbered = first[:3] == ["0", "1", "2"] and all(over_fractions[:2]) and bool(over_fractions)
-    return numbered or (len(far) > 1 and all(far))
-
-
-def uses_decimal_commas(rows: Sequence[Row], delimiter: str) -> bool | None:
-    """Say whether "1,234" is a little over one. None leaves it to each column.
-
-    Between semicolons it is. Elsewhere it could be over a thousand, unless the file also
-    has a number like "1,5".
-    """
-    fraction = r"[-+]?\d+,\d+([eE][-+]?\d+)?"
-    if delimiter != ";":
-        fraction = r"(?![-+]?[1-9]\d{0,2},\d{3}$)" + fraction
-    if any(re.fullmatch(fraction, cell.strip()) for row in rows for cell in row if "," in cell):
-        return True
-    return None if delimiter == ";" else False
+def _decimal_mark(rows: list[Row]) -> str:
+    """Look for a cell like 1,5 or 0.125, whose mark cannot be one of thousands."""
+    text = "\n".join(map("\n".join, rows))
+    proof = r"(?m)^[^\w\n]*(\d+MARK(\d\d?|\d{4,})|(0|\d{4,})MARK\d+)[^\w\n]*$"
+    marks = [m for m in ".," if m in text and re.search(proof.replace("MARK", f"[{m}]"), text)]
+    return marks[0] if len(marks) == 1 else ""

@@ -9,17 +9,21 @@ import sys
 from array import array
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from math import inf
 from typing import IO, Any
 
-from .. import progress
-from ..errors import DataError, UsageError, check_count
-from ..files import Path
-from .rows import Parser
-from .table import Table
+from ..support.checks import check_choice, check_count
+from ..support.errors import DataError, UsageError
+from ..support.files import Path
+from ..support.progress import listener
+from .arff import arff_layout, is_arff
+from .columns import Conventions
+from .layout import HEAD_LINES, find_layout
+from .rows import LONGEST_LINE, batches, text_blocks
+from .table import Piece, Table
 
 MOST_UNPACKED = 400_000_000  # bytes from one .gz or .zip
-BATCH_CELLS = 50_000  # cells held as separate strings at any one time
 
 
 def read_table(
@@ -31,52 +35,88 @@ def read_table(
     delimiter: str | None = None,
     encoding: str = "utf-8-sig",
     match_case: bool = False,
+    missing: Collection[str] | None = None,
+    decimal: str = "",
+    date_order: str = "",
 ) -> Table:
     """Read a file, a .gz file, an open text file, or "-" for standard input.
 
-    The delimiter and whether there is a header are worked out unless given. `names` name
-    the columns, in place of any header. With `match_case`, "a" and "A" may be two labels.
-    docs/data.md lists what is accepted and refused.
+    What is not given is worked out. `names` name the columns, in place of any header. With
+    `match_case`, "a" and "A" may be two labels. `missing` lists exactly the cells that are,
+    besides empty ones. `decimal` ("." or ",") and `date_order` ("dmy" or "mdy") settle cells
+    that could be read two ways. docs/data.md lists what is accepted and refused.
 
     >>> read_table(io.StringIO("Survey\\nheight;kind\\n1,5;a\\n2;b\\n"))
     <Table from the input: 2 rows of height, kind>
     """
-    [table] = read_in_parts(source, inf, (), header, names, skip_rows, delimiter, encoding)
-    table.match_case = match_case
+    check_choice("decimal", decimal or ".", (".", ","))
+    check_choice("date_order", date_order or "dmy", ("dmy", "mdy"))
+    missing = [missing] if isinstance(missing, str) else missing
+    told = Conventions(missing, decimal, date_order, match_case=match_case)
+    [table] = read_in_parts(source, inf, (), told, header, names, skip_rows, delimiter, encoding)
     return table
 
 
 def read_in_parts(
     source: Path | IO[str],
-    cells: float,
-    known: Collection[str] = (),
+    size: float,
+    known: Collection[str],
+    told: Conventions,
     header: bool | None = None,
     names: Sequence[str] | None = None,
     skip_rows: int = 0,
     delimiter: str | None = None,
     encoding: str = "utf-8-sig",
 ) -> Iterator[Table]:
-    """Yield a file as tables of about so many cells. `known` names help to spot a header."""
+    """Yield a file as tables of about `size` characters. `known` names help to spot a header."""
     with _open(source, encoding) as (name, stream):
-        parser = Parser(
-            stream, min(check_count("skip_rows", skip_rows, 0), sys.maxsize), delimiter, known
-        )
-        rows, lines = parser.start(header, names)
-        table, origins, total = Table(name, parser.heading, parser.width), array("q"), 0
-        table.notes = parser.notes
-        while True:
-            table.extend(rows)
-            origins.fromlist(list(lines))
-            total += len(rows)
-            if origins and (parser.finished or len(origins) * parser.width >= cells):
-                table.origins, table.decimal_commas = origins, parser.decimal_commas
-                yield table
-                table, origins = Table(name, parser.heading, parser.width), array("q")
-            if parser.finished:
+        first = 1
+        while first <= check_count("skip_rows", skip_rows, 0) and stream.readline(LONGEST_LINE):
+            first += 1
+        blocks = text_blocks(stream, first)
+        head = next(blocks, "")
+        while len(head) < LONGEST_LINE and (head.count("\n") < HEAD_LINES or is_arff(head)):
+            if not (block := next(blocks, "")):
                 break
-            progress.report(f"reading: {total:,} rows")
-            rows, lines = parser.read(max(20, BATCH_CELLS // parser.width))
-        if not total:
+            head += block
+        lines = list(io.StringIO(head))
+        layout = (
+            arff_layout(lines, first)
+            if is_arff(head)
+            else find_layout(lines, first, delimiter, header, known)
+        )
+        if names is not None and len(names) != layout.width:
+            raise DataError(f"there are {len(names)} names for its {layout.width} columns")
+        usual = "," if layout.dialect.delimiter == ";" else "."
+        conventions = told._replace(decimal=told.decimal or layout.decimal, usual_decimal=usual)
+        body = chain(["".join(lines[layout.body :])], blocks)
+        del head, lines
+        notes, rows = layout.notes, 0
+        unread = batches(body, layout.dialect, layout.width, first + layout.body)
+        while True:
+            part: list[list[Piece]] = []
+            origins, held = array("q"), 0
+            for pieces, numbers in unread:
+                part.append(pieces)
+                origins.fromlist(list(numbers))
+                listener.get()(f"reading: {rows + len(origins):,} rows")
+                held += sum(map(len, pieces))
+                if held >= size:
+                    break
+            if not part:
+                break
+            columns = list(zip(*part))
+            yield Table(
+                name,
+                names or layout.header,
+                columns,
+                origins,
+                conventions,
+                notes,
+                layout.categorical,
+            )
+            notes, rows = (), rows + len(origins)
+        if not rows:
             raise DataError("there are no rows of data")
 
 

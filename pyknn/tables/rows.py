@@ -5,146 +5,148 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
-from itertools import accumulate, chain, compress, islice
-from operator import itemgetter
-from typing import IO
+from itertools import chain, islice
+from typing import IO, NamedTuple
 
-from ..errors import DataError, UsageError
-from ..text import count_of
-from . import layout
-from .cells import is_numeric
-from .layout import Row
+from ..support.errors import DataError
+from ..support.text import count_of
+from .kinds import kind_of_cell
+from .table import Piece, pack
+
+Row = list[str]
+Batch = tuple[list[Piece], Sequence[int]]  # a piece of each column, and the line of each row
 
 LONGEST_LINE = 4_000_000  # characters
 MOST_COLUMNS = 100_000
-HEAD_LINES = 100  # lines that decide the layout
-BLOCK = 1 << 16  # characters checked at a time
+BLOCK = 1 << 17  # characters read at a time
 
 
-def _blocks(stream: IO[str]) -> Iterator[StringIO]:
+class Dialect(NamedTuple):
+    """How lines are cut into cells. A space as the delimiter stands for any run of blanks."""
+
+    delimiter: str
+    quote: str = '"'
+    escape: str | None = None
+    comment: str = "#"
+    trusted: bool = False  # whether the user named the delimiter, so that quotes mean what they say
+
+
+def text_blocks(stream: IO[str], line: int) -> Iterator[str]:
     """Yield whole lines, many at a time, so that no Python step is spent on each."""
-    lines = 1
     while block := stream.read(BLOCK):
         block += stream.readline(LONGEST_LINE)
         if len(block) - block.rfind("\n", 0, -1) > LONGEST_LINE:
-            line = lines + block.count("\n", 0, -1)
+            line += block.count("\n", 0, -1)
             raise DataError(f"line {line}: longer than the limit of {LONGEST_LINE:,} characters")
         if "\0" in block:
-            line = lines + block.count("\n", 0, block.index("\0"))
+            line += block.count("\n", 0, block.index("\0"))
             raise DataError(f"line {line}: a NUL character. If this is UTF-16, use --encoding")
         if '" ' in block:  # `csv` takes padding before a quoted cell, but not after it
             block = re.sub(r'(?m)(?<![^\s,;|]")" +(?=[,;|\t]|\r?$)', '"', block)
-        yield StringIO(block.removeprefix("\ufeff"))
-        lines += block.count("\n")
+        yield block.removeprefix("\ufeff")
+        line += block.count("\n")
 
 
-class Parser:
-    """Call `start` once, then `read` until it is `finished`."""
+def split_lines(lines: Iterable[str], dialect: Dialect, first: int) -> Iterator[tuple[int, Row]]:
+    """Yield each row that is not blank, after the number of the line that it starts on."""
+    if dialect.delimiter == " ":
+        lines = map(str.strip, map(str.expandtabs, lines))
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.delimiter,
+        quotechar=dialect.quote,
+        escapechar=dialect.escape,
+        skipinitialspace=True,
+        strict=not dialect.escape,
+    )
+    line = first
+    try:
+        for row in reader:
+            if len(row) > MOST_COLUMNS:
+                raise DataError(f"line {line}: past the limit of {MOST_COLUMNS:,} columns")
+            if any(map(str.strip, row)):
+                yield line, row
+            line = first + reader.line_num
+    except csv.Error as error:
+        raise DataError(f"line {line}: a stray quote or an overlong cell ({error})") from None
 
-    def __init__(
-        self, stream: IO[str], skip_rows: int, delimiter: str | None, known: Collection[str]
-    ) -> None:
-        lines: Iterator[str] = islice(chain.from_iterable(_blocks(stream)), skip_rows, None)
-        head, filled, size = [], [], 0
-        for line in lines:
-            head.append(line)
-            filled += [line] if line.strip(" \t\r\n,;") else []
-            if len(filled) == HEAD_LINES or (size := size + len(line)) > LONGEST_LINE:
-                break
-        if filled and (hint := re.match(r'"?sep=(.)["\s,;]*$', filled[0], re.IGNORECASE)):
-            head[head.index(filled.pop(0))], delimiter = "\n", delimiter or hint[1]
-        delimiter = {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter or "", delimiter)
-        self.delimiter = delimiter = delimiter or layout.guess_delimiter(filled, known)
-        if len(delimiter) != 1 or delimiter in '"\r\n':
-            raise UsageError(f"the delimiter must be one character, not {delimiter!r}")
-        lines = chain(head, lines)
-        if delimiter == " ":
-            lines = map(str.strip, map(str.expandtabs, lines))
-        self.reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-        self.first_line, self.head_size, self.width = skip_rows + 1, len(head), 0
-        self.notes: list[str] = []
-        self.known = known
 
-    def read(self, count: int) -> tuple[list[Row], Sequence[int]]:
-        """Return the next `count` rows or so, without the blank ones, and their lines."""
-        rows: list[Row] = []
-        start, problem = self.first_line + self.reader.line_num, None
-        try:
-            rows += islice(self.reader, count)
-        except csv.Error as error:
-            problem = error
-        lines: Sequence[int] = range(start, self.first_line + self.reader.line_num)
-        if problem or len(lines) != len(rows):  # some cells hold line breaks
-            lines = list(accumulate([1 + "".join(row).count("\n") for row in rows], initial=start))
-        if problem:
-            raise DataError(f"line {lines[-1]}: a stray quote or an overlong cell ({problem})")
-        for row, line in zip(rows, lines) if isinstance(lines, list) else ():
-            if any(0 < c.count("\n") * (len(row) - 1) == c.count(self.delimiter) for c in row):
-                raise DataError(f"line {line}: a stray quote has swallowed the rows after it")
-        self.finished = len(rows) < count
-        if set(map(len, rows)) == {self.width} != {0} and _start_filled(rows):
-            return rows, lines[: len(rows)]
-        rows = list(map(self._fit, rows, lines))
-        return list(filter(None, rows)), list(compress(lines, rows))
+def mend(row: Row, width: int, dialect: Dialect) -> Row:
+    """Drop trailing separators; and between tabs, allow for doubled tabs and for spaces."""
+    if not "".join(row[width:]).strip():
+        row = row[:width]
+    if len(row) != width and dialect.delimiter == "\t":
+        for cells in (list(filter(str.strip, row)), " ".join(row).split()):
+            if len(cells) == width:
+                return cells
+    return row
 
-    def _mend(self, row: Row) -> Row:
-        """Drop trailing separators; and between tabs, allow for doubled tabs and for spaces."""
-        if not "".join(row[self.width :]).strip():
-            row = row[: self.width]
-        if len(row) != self.width and self.delimiter == "\t":
-            for cells in (list(filter(str.strip, row)), " ".join(row).split()):
-                if len(cells) == self.width:
-                    return cells
-        return row
 
-    def _fit(self, row: Row, line: int) -> Row:
-        """Return a row at the table's width, or nothing if it is blank."""
-        if len(row) > MOST_COLUMNS:
-            raise DataError(f"line {line}: past the limit of {MOST_COLUMNS:,} columns")
-        if not "".join(row).strip():
-            return []
-        if self.width and len(row := self._mend(row)) != self.width:
+def batches(blocks: Iterator[str], dialect: Dialect, width: int, line: int) -> Iterator[Batch]:
+    """Yield the body of a table, which starts on `line`."""
+    for block in blocks:
+        count = block.count("\n")
+        pieces = _cut_plain_block(block, count, dialect, width)
+        if pieces:
+            yield pieces, range(line, line + count)
+        else:
+            # A quoted cell may run on into the next block, so after a quote `csv` reads the rest.
+            rest = chain([block], blocks if dialect.quote in block else [])
+            lines = chain.from_iterable(map(StringIO, rest))
+            rows = _fitted(split_lines(lines, dialect, line), width, dialect)
+            size = 1 + count
+            while some := list(islice(rows, size)):
+                numbers, cells = zip(*some)
+                yield list(map(pack, zip(*cells))), numbers
+        line += count
+
+
+def _cut_plain_block(block: str, count: int, dialect: Dialect, width: int) -> list[Piece] | None:
+    """Split a whole block at once, if nothing in it needs care.
+
+    With each line end as a cell of its own, "1,a\\n2,b\\n" is 1, a, \\n, 2, b, \\n. Every third
+    cell belongs to one column, and if the last column is all line ends, the rows are even.
+    """
+    delimiter = dialect.delimiter
+    troubles = [dialect.quote, dialect.comment, "\r", delimiter + " ", " \n"]
+    troubles += ["\t"] if delimiter == " " else []
+    if any(trouble[-1] in block and trouble in block for trouble in troubles):
+        return None
+    cells = block.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
+    stride = width + 1
+    if cells.pop() or len(cells) != count * stride or cells[width::stride].count("\n") != count:
+        return None
+    if not all(map(str.strip, cells[::stride])):  # there may be blank rows
+        return None
+    return [pack(cells[place::stride]) for place in range(width)]
+
+
+def _fitted(
+    rows: Iterator[tuple[int, Row]], width: int, dialect: Dialect
+) -> Iterator[tuple[int, Row]]:
+    """Pass over comments, and refuse any other row that does not fit the table."""
+    for line, row in rows:
+        if len(row) != width:
+            row = mend(row, width, dialect)
+        if row[0].startswith(dialect.comment):
+            start = dialect.delimiter.join(row[:2])
+            if len(row) != width or start[1:2] == " " or dialect.escape:
+                continue
+        if len(row) != width:
+            cells, columns = count_of(len(row), "cell"), count_of(width, "column")
+            raise DataError(f"line {line}: it has {cells}, but the table has {columns}")
+        if "\n" in "".join(row) and not dialect.trusted and _swallowed(row, dialect.delimiter):
             raise DataError(
-                f"line {line}: it has {count_of(len(row), 'cell')}, "
-                f"but the table has {count_of(self.width, 'column')}"
+                f"line {line}: a stray quote has swallowed the rows after it. Mend it, or if "
+                f"the cell really holds those lines, say --delimiter {dialect.delimiter!r}"
             )
-        return row
-
-    def start(
-        self, header: bool | None, names: Sequence[str] | None
-    ) -> tuple[list[Row], Sequence[int]]:
-        """Settle the width and the `heading`, and return the first rows of data."""
-        rows, lines = self.read(self.head_size)
-        if not rows:
-            raise DataError("there are no rows of data")
-        self.width = layout.table_width(rows, least=len(self.known) - 1)
-        titles = layout.count_titles(list(map(self._mend, rows)), self.width)
-        above, line_above = rows[titles - 1], lines[titles - 1]
-        rows, lines = list(map(self._fit, rows[titles:], lines[titles:])), lines[titles:]
-        if header is None:
-            header = layout.has_header(rows[0], rows[1:], self.known, lines[0])
-        if titles:
-            if not header and layout.may_be_ragged(above, self.width):
-                raise DataError(
-                    f"line {line_above}: it has {count_of(len(above), 'cell')}, but the table has "
-                    f"{self.width} columns. Mend it, or say --skip-rows {line_above}"
-                )
-            self.notes.append(f"skipped {count_of(titles, 'line')} of text above the table")
-        self.heading = [" ".join(name.split()) for name in rows[0]] if header else None
-        cells = layout.over_numbers(rows[1], rows[2:]) if header and len(rows) > 2 else []
-        if len(cells) > 1 and not any(map(is_numeric, cells)):
-            raise DataError(
-                f"line {lines[1]}: {cells[0]!r:.60} looks like a row of units: remove it. "
-                f"If it is the header, say --skip-rows {lines[1] - 1}"
-            )
-        if names is not None and len(names) != self.width:
-            raise DataError(f"there are {len(names)} names for its {self.width} columns")
-        self.decimal_commas = layout.uses_decimal_commas(rows[header:], self.delimiter)
-        self.heading = self.heading if names is None else list(names)
-        return rows[header:], lines[header:]
+        yield line, row
 
 
-def _start_filled(rows: list[Row]) -> bool:
-    return all(map(str.strip, map(itemgetter(0), rows)))
+def _swallowed(row: Row, delimiter: str) -> bool:
+    """Say whether the lines of a row would each make a row, that starts and ends alike."""
+    lines = [line.split(delimiter) for line in delimiter.join(row).split("\n")]
+    patterns = {(kind_of_cell(cells[0]), kind_of_cell(cells[-1])) for cells in lines}
+    return all(len(cells) == len(row) > 1 for cells in lines) and len(patterns) == 1

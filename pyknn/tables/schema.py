@@ -5,24 +5,30 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
 from math import isnan
 from operator import eq
-from typing import Any, NamedTuple, Union
+from typing import NamedTuple, Union
 
-from ..errors import DataError
-from ..text import some_of
-from .cells import TARGET_NAMES, case_clash, clean, is_numeric
-from .table import Table
+from ..support.errors import DataError
+from ..support.text import case_clash, fold, some_of
+from .columns import Column
+from .headers import TARGET_NAMES
+from .kinds import CATEGORY, Kind, kind_of_cell
+from .table import Table, where
 
 ColumnName = Union[str, int]  # a name, or a number from 1
-Column = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
+ColumnNames = Union[Iterable[ColumnName], None]
 
 MOST_CATEGORIES = 10_000
-MOST_WHOLE_CLASSES = 20  # a target with more different whole numbers is a quantity
-_WORDS_IN_ID = ("paid", "bid", "acid", "grid", "lipid", "solid", "fluid", "liquid")
+ALWAYS_CLASSES = 5  # so few different whole numbers are classes,
+USUALLY_CLASSES = 20  # and so are this many,
+MOSTLY = 0.75  # if this share of them
+COMMON = 3  # are on this many rows each
 LONG_ENOUGH = 20  # rows, before counting 1, 2, 3 marks a column as a counter
+_WORDS_IN_ID = ("paid", "bid", "acid", "grid", "lipid", "solid", "fluid", "liquid")
+_COUNTER_NAMES = r"#|n[or]?\.?|s\.? ?no\.?|num(ber)?|row|obs|case|record|column1"
 
 
 class Feature(NamedTuple):
@@ -30,7 +36,11 @@ class Feature(NamedTuple):
 
     name: str
     place: int
-    categorical: bool
+    kind: Kind
+
+    @property
+    def categorical(self) -> bool:
+        return self.kind == CATEGORY
 
 
 def find_target(table: Table, target: ColumnName | None) -> int:
@@ -41,76 +51,90 @@ def find_target(table: Table, target: ColumnName | None) -> int:
     return table.find(named[0]) if named else len(table.names) - 1
 
 
-def infer_task(table: Table, target: ColumnName | None = None) -> str:
-    """Say "classify" for text or a few whole numbers, and "regress" for other numbers."""
-    numbers = table.numbers(find_target(table, target))
-    values = [value for value in set(numbers or ()) if not isnan(value)]
-    whole = len(values) <= MOST_WHOLE_CLASSES and all(value % 1 == 0 for value in values)
-    return "classify" if whole else "regress"
+def task_for(name: str, column: Column) -> str:
+    """Say "regress" for a target of quantities, and otherwise "classify"."""
+    if column.kind.name != "number":
+        return "regress" if column.kind.name == "date" else "classify"
+    counts = {value: n for value, n in Counter(column.values).items() if not isnan(value)}
+    if any(value % 1 for value in counts):
+        return "regress"
+    if fold(name) in ("label", "class") or len(counts) <= ALWAYS_CLASSES:
+        return "classify"
+    common: float = COMMON
+    if len(counts) > USUALLY_CLASSES:  # then only codes will do: they count up, and have no tails
+        if min(counts) not in (0, 1) or max(counts) - min(counts) >= len(counts):
+            return "regress"
+        common = max(COMMON, sum(counts.values()) / len(counts) / 2)
+    share = sum(n >= common for n in counts.values()) / len(counts)
+    return "classify" if share >= (MOSTLY if common == COMMON else 0.9) else "regress"
+
+
+def find_all(table: Table, names: ColumnNames) -> set[int]:
+    """Return the places of some columns, or of just one."""
+    return set(map(table.find, [names] if isinstance(names, (str, int)) else names or ()))
 
 
 def choose_features(
-    table: Table,
-    target: int,
-    features: Iterable[ColumnName] | None,
-    ignore: Iterable[ColumnName] | None,
+    table: Table, target: int, features: ColumnNames, ignore: ColumnNames, categorical: set[int]
 ) -> tuple[dict[Feature, Column], list[str]]:
-    """Return the features with their typed cells, and notes on what was left out."""
+    """Return the features with their cells, and notes on what was left out."""
     places = set(range(len(table.names))) - {target}
     if features is not None:
-        places = set(map(table.find, _listed(features)))
+        places = find_all(table, features)
         if target in places:
             raise DataError(f"{table.names[target]} cannot be both the target and a feature")
-    places -= set(map(table.find, _listed(ignore or ())))
+    places -= find_all(table, ignore)
     if not places:
         raise DataError(f"{table.source} has no column to learn from, besides the target")
-    reasons = {place: _why_left_out(table, place) for place in sorted(places) if features is None}
+    guessed = sorted(places - categorical) if features is None else []
+    reasons = {place: _why_left_out(table, place) for place in guessed}
     kept = [place for place in sorted(places) if not reasons.get(place)] or [reasons.popitem()[0]]
-    if len(set(names := [table.names[place] for place in kept])) < len(names):
-        table.find(Counter(names).most_common(1)[0][0])  # which refuses, and says why
     left_out = [f"{table.names[place]} ({reason})" for place, reason in reasons.items() if reason]
     notes = [f"left out {some_of(left_out)}; --features overrides this"] if left_out else []
-    columns: dict[Feature, Column] = {}
-    for place, name in zip(kept, names):
-        numbers = table.numbers(place)
-        column: Column = numbers or table.categories(place)
-        columns[Feature(name, place, numbers is None)] = column
-        if numbers is None and len(categories := set(column)) > MOST_CATEGORIES:
+    for place in [*kept, target] if len(set(table.names)) < len(table.names) else []:
+        table.find(table.names[place])  # which refuses a name that two columns share
+    columns = {}
+    for place in kept:
+        name = table.names[place]
+        column = table.column(place, CATEGORY if place in categorical else None)
+        columns[Feature(name, place, column.kind)] = column
+        categories = set(column.values) if column.kind == CATEGORY else ()
+        if len(categories) > MOST_CATEGORIES:
             problem = f"{len(categories):,} categories are past the limit of {MOST_CATEGORIES:,}"
             raise DataError(f"{table.source}, column {name}: {problem}")
-        if numbers is None and not table.match_case and (pair := case_clash(categories)):
+        if not table.conventions.match_case and (pair := case_clash(categories)):
             notes.append(f"{name} has both {pair[0]!r} and {pair[1]!r}, kept as two categories")
-    return columns, notes + [table.doubts[p] for p in (*kept, target) if p in table.doubts]
-
-
-def _listed(names: Iterable[ColumnName]) -> Iterable[ColumnName]:
-    return [names] if isinstance(names, (str, int)) else names
+        if column.stray:
+            line = where(table.origins[column.values.index(column.stray)])
+            notes.append(f"{name} counts as text, because of {column.stray!r:.40} on {line}")
+    return columns, notes
 
 
 def _is_named_as_id(name: str) -> bool:
     """Match "id", "PassengerId", "user_id" and "index", but not "acid" or "heat index"."""
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=I[dD])", " ", name)).strip().lower()
-    marks = r"(.* )?(id|uuid)|id( .*)?|(row ?)?(index|idx)|row ?(id|no|num|number|names)|unnamed 0"
+    marks = r"(.* )?(id|uuid)|id( .*)?|(row ?)?(index|idx)|row ?(id|no|num|number|names)"
     return bool(re.fullmatch(marks, words))
 
 
 def _why_left_out(table: Table, place: int) -> str:
+    if table.shape:
+        return ""
     name, rows = table.names[place], len(table)
-    if _is_named_as_id(name) and any(map(is_numeric, table.cells(place)[:100])):
-        return "an id"
-    if (column := table.numbers(place)) is None:
-        counts = Counter(table.cells(place))
-        filled = [times for cell, times in counts.items() if clean(cell)]
-        return "mostly unique text" if len(filled) > max(5, sum(filled) / 2) else ""
-    if all(map(isnan, column)):
+    row_names = place == 0 and table.header and fold(table.header[0]) in ("", "unnamed: 0")
+    if row_names or (table.header and _is_named_as_id(name)):
+        kinds = set(map(kind_of_cell, table.cells(place)[:100]))
+        if "date" not in kinds and (row_names or "number" in kinds):
+            return "row names" if row_names else "an id"
+    kind, values, _ = table.column(place)
+    if kind == CATEGORY:
+        filled = list(filter(None, values))
+        return "mostly unique text" if len(set(filled)) > max(5, len(filled) / 2) else ""
+    if all(map(isnan, values)):
         return "empty"
-    if (
-        rows >= LONG_ENOUGH
-        and name.lower().endswith("id")
-        and not name.lower().endswith(_WORDS_IN_ID)
-    ):
-        return "an id" if len({value for value in column if value % 1 == 0}) == rows else ""
-    if rows >= LONG_ENOUGH and place == 0 and not (table.header and table.header[0]):
-        counts_up = column[0] in (0, 1) and all(map(eq, column, count(column[0])))
-        return "a row counter" if counts_up else ""
-    return ""
+    if rows < LONG_ENOUGH and not (table.header and fold(name) in ("#", "no", "no.")):
+        return ""
+    if name.lower().endswith("id") and not name.lower().endswith(_WORDS_IN_ID):
+        return "an id" if len({value for value in values if value % 1 == 0}) == rows else ""
+    counts_up = values[0] in (0, 1) and all(map(eq, values, count(values[0])))
+    return "a row counter" if counts_up and re.fullmatch(_COUNTER_NAMES, fold(name)) else ""

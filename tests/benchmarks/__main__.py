@@ -17,9 +17,9 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
 import pyknn
-from pyknn import samples
+from pyknn.support.points import Points, as_points
+from pyknn.tables import samples
 from pyknn.tables.dataset import prepare
-from pyknn.vectors import Points, as_points
 
 from .jobs import all_jobs
 

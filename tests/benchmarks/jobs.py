@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyknn import samples
+from pyknn.tables import samples
 
 
 class Job(NamedTuple):

@@ -12,12 +12,21 @@ from pyknn import (
     UsageError,
     cross_validate,
     read_table,
-    scores,
     tune_k,
 )
-from pyknn.evaluation.splits import hold_out, stratified_folds
+from pyknn.evaluation.validation import choose_tests
+from pyknn.support import scores
+from pyknn.tables.dataset import prepare
 
 from ..helpers import IRIS
+
+
+def stratified_folds(labels, folds, seed):
+    return choose_tests(prepare(list(enumerate(labels))), folds, None, None, seed)[0]
+
+
+def hold_out(labels, fraction, seed):
+    return choose_tests(prepare(list(enumerate(labels))), None, fraction, None, seed)[0][0]
 
 
 def test_scores_against_sums_done_on_paper():
@@ -79,7 +88,6 @@ def test_leave_one_out_keeps_the_row_out_of_the_scaler_too(metric, seed):
         cross_validate(model, rows, folds=50),
     )
     assert quick.predicted == pytest.approx(slow.predicted)
-    assert tune_k(model, rows, max_k=6).scores[3] == pytest.approx(slow.rmse)
 
 
 def test_k_auto_is_what_tune_names():

@@ -3,7 +3,8 @@
 import pytest
 from distributed import Client, LocalCluster
 
-from pyknn import KNNClassifier, LogisticRegression, Model, Table, cross_validate, samples, tune_k
+from pyknn import KNNClassifier, LogisticRegression, Model, Table, cross_validate, tune_k
+from pyknn.tables import samples
 
 TABLE = Table.from_rows(samples.dating(3000), samples.DATING_COLUMNS)
 

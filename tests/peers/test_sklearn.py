@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_s
 from sklearn.pipeline import make_pipeline
 
 import pyknn
-from pyknn.search.distances import METRICS
+from pyknn.search.metrics import METRICS
 
 from ..helpers import PENGUINS
 

@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pyknn import LinearRegression, Model, Table, read_table, samples
+from pyknn import LinearRegression, Model, Table, read_table
 from pyknn.plots import fit_plot, scatter_plot, scatter_text
 from pyknn.plots.axes import Axis
+from pyknn.tables import samples
 
 from ..helpers import DATING, IRIS, PENGUINS
 

@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from pyknn import DataError, KNNClassifier, UsageError
-from pyknn.search import bitslice, kdtree, planes, rulers, scan
-from pyknn.search.distances import METRICS
-from pyknn.search.index import Index
-from pyknn.vectors import Points, as_points
+from pyknn.search import bitslice, boxes, kdtree, planes
+from pyknn.search.grid import Grid
+from pyknn.search.index import Index, Scan
+from pyknn.search.metrics import METRICS
+from pyknn.support.points import Points, as_points
 
 ENGINES = ["scan", "kdtree", "bitslice", "auto"]
 CELLS = {
@@ -43,8 +44,8 @@ def sample(shape, width, rows=260):
 @pytest.mark.parametrize("shape", CELLS)
 def test_every_engine_gives_the_full_sort(shape, width, metric, monkeypatch):
     monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)  # deep trees, rings and coarse rulers
-    monkeypatch.setattr(bitslice, "CROWD", 2)
-    monkeypatch.setattr(rulers, "MOST_CELLS", 32)
+    monkeypatch.setattr(boxes, "CROWD", 2)
+    monkeypatch.setattr(boxes, "MOST_CELLS", 32)
     points, queries = sample(shape, width)
     labels = [0] * len(points)
     knns = [KNNClassifier(metric=metric, engine=name).fit(points, labels) for name in ENGINES]
@@ -82,8 +83,10 @@ def test_distances_follow_their_formulas(metric, formula):
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "hamming"])
 @pytest.mark.parametrize(("numeric", "text"), [(0, 6), (2, 1), (5, 8), (24, 3)])
 @pytest.mark.parametrize("size", [0.01, 1, 50])
-def test_categories_are_one_apart_on_every_engine(metric, numeric, text, size):
-    random, flags = Random(1), [False] * numeric + [True] * text
+@pytest.mark.parametrize("apart", [[1], [0.02, 0.7, 3]])
+def test_categories_are_a_set_way_apart_on_every_engine(metric, numeric, text, size, apart):
+    random = Random(1)
+    flags = [0] * numeric + random.choices(apart, k=text)
     random.shuffle(flags)
     levels = [random.choice([2, 5, 400]) for _ in flags]
     rows = [
@@ -93,14 +96,15 @@ def test_categories_are_one_apart_on_every_engine(metric, numeric, text, size):
         )
         for _ in range(512)
     ]
-    points = Points(rows[12:], categorical=flags)
+    points = Points(rows[12:], mismatch=flags)
     indexes = [Index(points, metric, engine) for engine in ENGINES[:3]]
     for query in rows[:12]:
-        expected, *others = [index.rows(query, 4, 4)[:4] for index in indexes]
+        expected, *others = [index.search(query, 4) for index in indexes]
         assert others == [expected, expected]
-        distance, row = expected[0]
+        distance, (row, *_) = expected[0]
         gaps = [
-            x != y if flag else abs(x - y) for x, y, flag in zip(query, points.rows[row], flags)
+            flag * (x != y) if flag else abs(x - y)
+            for x, y, flag in zip(query, points.rows[row], flags)
         ]
         by_hand = {"euclidean": math.hypot(*gaps), "manhattan": sum(gaps), "chebyshev": +max(gaps)}
         assert distance == pytest.approx(by_hand.get(metric, sum(map(bool, gaps)) / len(gaps)))
@@ -118,52 +122,28 @@ def test_categories_are_one_apart_on_every_engine(metric, numeric, text, size):
         ("bitslice", "bits", 64, "manhattan", True),
         ("bitslice", "uniform", 24, "manhattan", True),
         ("bitslice", "uniform", 24, "cosine", True),
-        ("bitslice", "outliers", 16, "euclidean", True),
     ],
 )
 def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, grid):
     points, queries = sample(shape, width, rows=3000)
     index, calls = Index(as_points(points), metric, engine), []
-    distance, measure = index.engine.distance, index.engine.measure
+    distance = index.engine.distance
     index.engine.distance = lambda a, b: calls.append(1) or distance(a, b)
-    index.engine.measure = lambda query, rows: calls.extend(rows) or measure(query, rows)
+    index.engine.bits = []
     for query in as_points(queries[:4]):
         index.search(query, 5)
     assert 4 * 5 <= len(calls) < 4 * 400
-    assert grid is None or bool(index.engine.grid) == grid
-
-
-@pytest.mark.parametrize(
-    ("offset", "size", "noise"), [(0, 1, 0.05), (50, 1, 0), (0, 1e-80, 0.01), (1e14, 1, 0.05)]
-)
-def test_shadows_of_correlated_columns_lose_no_neighbour(offset, size, noise):
-    random = Random(0)
-    mixes = [[random.gauss(0, 1) for _ in range(3)] for _ in range(20)]
-    causes = [[round(random.gauss(0, 3), 1) for _ in range(3)] for _ in range(2530)]
-    rows = [
-        [
-            offset + size * (sum(map(math.prod, zip(mix, cause))) + random.gauss(0, noise))
-            for mix in mixes
-        ]
-        for cause in causes
-    ]
-    rows[100][3] += 1e6 * size
-    points = as_points(rows[30:])
-    slow, quick = Index(points, engine="scan"), Index(points, engine="bitslice")
-    assert bool(quick.engine.shadow) == (offset < 1e9)
-    for query in [*rows[:40], rows[100], [x * 1e3 for x in rows[0]], [1e200] * 20]:
-        for k in (1, 9):
-            assert quick.search(query, k) == slow.search(query, k)
+    assert grid is None or isinstance(index.engine.filter, Grid) == grid
 
 
 def test_auto_builds_an_index_only_when_queries_will_repay_it():
     points, queries = sample("uniform", 9, rows=1000)
     knn = KNNClassifier().fit(points, [0] * 1000)
     knn.predict(queries[:2])
-    assert type(knn.index_.engine) is scan.Scan
+    assert type(knn._index.engine) is Scan
     for point in points[:60]:
         knn.predict([point])
-    assert type(knn.index_.engine) is bitslice.Bitslice
+    assert type(knn._index.engine) is bitslice.Bitslice
 
 
 @pytest.mark.parametrize("engine", ENGINES)

@@ -26,7 +26,10 @@ def test_stray_files_are_passed_over_in_folders_and_zips(write, tmp_path):
 )
 def test_forms_of_one_bitmap(write, text):
     table = read_bitmaps(write(text, "a_1.txt"))
-    assert (table.shape, [table.numbers(n)[0] for n in range(6)]) == ((2, 3), [0, 1, 1, 1, 0, 0])
+    assert (table.shape, [table.column(n).values[0] for n in range(6)]) == (
+        (2, 3),
+        [0, 1, 1, 1, 0, 0],
+    )
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,22 @@ SAME = {
     "titles": "My survey of drinks\nExported on 2 May, by hand\n\n" + joined(),
     "padded titles": "My survey,,\nExported,2024-05-02,\n,,\n" + joined(),
     "comment": "# made by hand\n" + joined("\t"),
+    "thousands": joined().replace(",1200,", ',"1,200",'),
+    "thousands and decimal commas": joined(";").replace(".", ",").replace(";1200;", ";1.200;"),
+    "units": joined().replace(".5,", ".5 cm,"),
+    "units stuck on": joined().replace(".5,", ".5cm,"),
+    "units of two words": joined().replace(".5,", ".5 sq ft,"),
+    "per cent": joined().replace(".5,", ".5%,"),
+    "currency": joined().replace(".5,", ".5,$"),
+    "named totals": joined() + f"{sum(CLEAN[0][0])},130500,Total\n",
+    "unnamed totals": joined() + f"{sum(CLEAN[0][0])},130500,tea\n",
+    "totals named among numbers": joined() + "Total,130500,tea\n",
+    "row names": "width,height,kind\n" + joined(rows=[[f"r{n}", *r] for n, r in enumerate(ROWS)]),
+    "header in a comment": "# from a run\n# " + joined(" "),
+    "comments among the rows": joined(" ").replace("tea\n", "tea\n# run 2\n", 1) + "#end\n",
+    "arff": "% drinks\n@RELATION d\n@attribute 'a b' real\n@attribute h integer\n"
+    "@attribute kind{'café', tea}\n@DATA\n% rows\n"
+    + joined(", ", rows=ROWS).replace("tea", "'tea'"),
     "doubled tabs": joined("\t").replace("\t600\t", "\t\t600\t"),
 }
 
@@ -59,9 +75,8 @@ SAME = {
 @pytest.mark.parametrize("form", SAME)
 def test_same_result_as_the_clean_file(form, write, monkeypatch):
     assert contents(write(SAME[form])) == CLEAN
-    monkeypatch.setattr(reader, "BATCH_CELLS", 1)
     monkeypatch.setattr("pyknn.tables.rows.BLOCK", 7)
-    monkeypatch.setattr("pyknn.tables.rows.HEAD_LINES", 24)
+    monkeypatch.setattr("pyknn.tables.reader.HEAD_LINES", 24)
     assert contents(write(SAME[form])) == CLEAN
 
 
@@ -75,19 +90,12 @@ def test_gzip_and_other_encodings(write):
 
 
 REFUSED = {
-    "line 6, column 2 .height.: '1,200'": joined().replace(",1200,", ',"1,200",'),
-    "line 6, column 2.*decimal commas": joined(";").replace(".", ",").replace(";1200;", ";1.200;"),
-    "line 2, column 1.*units": joined().replace(".5,", ".5 cm,"),
-    "line 2, column 1.*'0.5cm'": joined().replace(".5,", ".5cm,"),
-    "line 2, column 1.*0.5%": joined().replace(".5,", ".5%,"),
-    "line 2, column 2.*[$]0": joined().replace(".5,", ".5,$"),
-    "line 2.*units": joined(rows=[HEADER, ["cm", "mm", ""], *ROWS[:5]]),
-    "line 32, column 3.*totals": joined() + "1,2,Total\n",
-    "line 32, column 1.*totals": joined() + f"{sum(CLEAN[0][0])},130500,tea\n",
+    "line 2, column 1.*'cm'": joined(rows=[HEADER, ["cm", "mm", ""], *ROWS[:5]]),
+    "line 4, column 1.*'14.5 mm' is not a number in cm": joined()
+    .replace(".5,", ".5 cm,")
+    .replace("14.5 cm", "14.5 mm"),
     "line 3: a stray quote has swallowed": joined().replace(",300,", ',",').replace(",900,", ',",'),
     "line 3, column 2.*'1.200' may": "a;b;c\n1;950;x\n2;1.200;y\n",
-    "line 2, column 1.*'0.5 sq ft'": joined().replace(".5,", ".5 sq ft,"),
-    "line 2, column 1.*'0.5 stone'": joined().replace(".5,", ".5 stone,"),
     "line 3, column 1.*'a'": "a,b\n1,p\na,b\n2,q\n",
     "line 1: is it a header of": "0,1,a\n" + "9,9,b\n10,10,b\n" * 2,
     "line 1: is it a header": "400,410,kind\n" + "1.5,2,a\n2.5,1,b\n" * 3,
@@ -95,14 +103,16 @@ REFUSED = {
     "line 32: it has 2 cells.*3 columns": joined() + "1,2\n",
     "line 32: it has 4 cells": joined() + "1,2,tea,4\n",
     "line 1: it has 2 cells": "1,2\n" + joined(rows=ROWS),
-    "line 6, column 2.*'-inf' is not a finite": joined().replace(",1200,", ",-inf,"),
+    "line 6, column 2.*'-inf' is not a number": joined().replace(",1200,", ",-inf,"),
     "line 6, column 2.*'1e999'": joined().replace(",1200,", ",1e999,"),
     "line 6, column 2.*'1_200'": joined().replace(",1200,", ",1_200,"),
     "line 6, column 2.*'12OO'": joined().replace(",1200,", ",12OO,"),
     "line 3, column 2.*'3OO'": joined(rows=[HEADER, *ROWS[:6]]).replace(",300,", ",3OO,"),
     "line 1, column 1: 'O.5'": joined(rows=ROWS).replace("0.5", "O.5", 1),
     "line 1, column 1: '1O.5'": "1O.5,a\n2,b\n3,a\n",
-    "line 1: it has 2 cells, but": "width,height\n" + joined(rows=ROWS),
+    "line 1: it has 2 cells, but": "width,height\n" + joined(rows=ROWS * 2),
+    "libsvm": "+1 1:0.5 3:2\n-1 2:1.5\n",
+    "line 5: this is sparse ARFF": "@relation r\n@attribute a real\n@attribute b real\n@data\n{1 2}\n",
     "line 3, column 3.*'Tea' and 'tea'": joined().replace("tea", "Tea", 1),
     "line 3: a stray quote": joined().replace("tea", '"tea', 1),
     "Excel": b"PK\x03\x04 and so on",
@@ -132,7 +142,7 @@ def test_tabs_and_spaces_mixed(write):
 
 
 def test_an_empty_cell_between_tabs_is_missing():
-    numbers = table("1\t\tclass 1\n2\t5\tclass 2\n3\t6\tclass 1\n").numbers(1)
+    numbers = table("1\t\tclass 1\n2\t5\tclass 2\n3\t6\tclass 1\n").column(1).values
     assert math.isnan(numbers[0])
     assert list(numbers[1:]) == [5, 6]
 
@@ -155,7 +165,8 @@ def test_options_overrule_guesses():
 
 
 def test_a_text_column_that_starts_like_numbers_keeps_its_spelling(monkeypatch):
-    monkeypatch.setattr("pyknn.tables.rows.HEAD_LINES", 3)
+    monkeypatch.setattr("pyknn.tables.rows.BLOCK", 3)
+    monkeypatch.setattr("pyknn.tables.reader.HEAD_LINES", 3)
     cells = ["7", "7", "7", "007", "1.50", *["red"] * 30]
     assert table("".join(f"{cell},1\n" for cell in ["code", *cells]), header=True).cells(0) == cells
 

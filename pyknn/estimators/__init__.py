@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""`fit` and `predict` around the core."""

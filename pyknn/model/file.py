@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MIT
+"""A model's state as JSON, with a version and a checksum. docs/model-file.md has the format."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from typing import Callable
+
+from ..estimators.base import State
+from ..support.errors import DataError, UsageError
+from ..support.files import Path, replacing
+from ..support.points import Item
+from .migration import from_version_1
+
+FORMAT, VERSION = "pyknn model", 2
+
+
+def save(state: State, path: Path) -> None:
+    """Write a model's file, or leave the old one untouched."""
+    text = dumps(state)
+    with replacing(path) as file:
+        file.write(text)
+
+
+def load(path: Path, rebuild: Callable[[State], Item]) -> Item:
+    """Read a model's file."""
+    with open(path, "rb") as file:
+        start = file.read(16)  # do not read the whole of something else to find that out
+        return loads(start + file.read() if b"{" in start else start, str(path), rebuild)
+
+
+def dumps(state: State) -> bytes:
+    """Return a model's file, with a line for each part."""
+    document = {"format": FORMAT, "version": VERSION, **state}
+    document["checksum"] = checksum(document)
+    lines = [f'"{key}": {json.dumps(value, default=_plain)}' for key, value in document.items()]
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+
+def _plain(value: object) -> object:
+    """Turn one of numpy's numbers into Python's own."""
+    if not hasattr(value, "item"):
+        raise UsageError(f"{value!r} cannot be saved: files hold plain values, and no function")
+    return value.item()
+
+
+def loads(text: bytes, name: str, rebuild: Callable[[State], Item]) -> Item:
+    """Check the contents of a file, and `rebuild` a model from its state."""
+    try:
+        state = json.loads(text)
+    except RecursionError:
+        raise DataError(f"{name} is not a model: it is nested past Python's limit") from None
+    except ValueError as error:
+        raise DataError(f"{name} is not a model file, or has been cut short ({error})") from None
+    if not isinstance(state, dict) or state.get("format") != FORMAT:
+        raise DataError(f"{name} is not a pyknn model file")
+    if state.get("version") not in (1, VERSION):
+        raise DataError(f"{name} is damaged, or is from a newer pyknn: then upgrade")
+    if state.pop("checksum", None) != checksum(state):
+        raise DataError(f"{name} has been edited or damaged: its checksum does not match")
+    try:
+        return rebuild(from_version_1(state) if state["version"] == 1 else state)
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+        raise DataError(f"{name} is damaged ({error!r})") from None
+
+
+def checksum(document: State) -> str:
+    """Sum the content, not the layout: re-indenting the file or changing line ends is no edit."""
+    return f"{zlib.crc32(json.dumps(document, sort_keys=True, default=_plain).encode()):08x}"

@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: MIT
+"""A model: the columns, their encoding, a scaler and an estimator, kept together."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from ..estimators.base import Classifier, Predictor, State, Trace
+from ..estimators.catalog import PREDICTORS, SCALERS, find
+from ..estimators.scalers import Scaler
+from ..support.checks import check_choice
+from ..support.errors import UsageError
+from ..support.files import Path
+from ..support.packing import pack, unpack
+from ..support.points import Points, extent
+from ..support.processes import Executor
+from ..tables.dataset import Data, Schema, Values, as_table, prepare
+from ..tables.encoder import Encoder
+from ..tables.kinds import Kind
+from ..tables.schema import ColumnName, ColumnNames, Feature
+from . import file
+
+
+class Model:
+    """Takes tables in and gives answers out.
+
+    `scale` applies to k-NN alone: the other estimators give the same answers in any units.
+
+    >>> from .. import KNNClassifier, read_table
+    >>> model = Model(KNNClassifier(k=3)).fit(read_table("data/iris.csv"), target="species")
+    >>> model.predict([[5.0, 3.4, 1.5, 0.2]])
+    ['setosa']
+    """
+
+    notes_: Sequence[str] = ()  # what was filled, skipped or left out
+
+    def __init__(
+        self, estimator: Predictor, scale: Literal["minmax", "zscore", "robust", "none"] = "minmax"
+    ) -> None:
+        if not isinstance(estimator, Predictor):
+            raise UsageError(f"a model needs one of pyknn's estimators, not {estimator!r}")
+        check_choice("scale", scale, SCALERS)
+        self.estimator: Any = estimator
+        self.scale, self.task = scale, estimator._task
+        self._scaler: Scaler = find(SCALERS[scale if estimator._uses_distances else "none"])()
+
+    def __repr__(self) -> str:
+        return f"Model({self.estimator!r}, scale={self.scale!r})"
+
+    def clone(self, **changes: object) -> Model:
+        """Return an unfitted twin, perhaps with some of the estimator's settings changed."""
+        return Model(self.estimator._twin(**changes), self.scale)
+
+    def fit(
+        self,
+        table: Data,
+        target: ColumnName | None = None,
+        features: ColumnNames = None,
+        ignore: ColumnNames = None,
+        trace: Trace | None = None,
+        categorical: ColumnNames = None,
+    ) -> Model:
+        """Learn to predict one column from the others. Give columns by name, or number from 1."""
+        data = prepare(table, self.task, target, features, ignore, categorical)
+        self.schema_, self.notes_, self._origins = data.schema, data.notes, data.origins
+        self._source = os.path.basename(os.path.normpath(data.source))
+        self._encoder = Encoder(data.schema.features, data.columns)
+        self._points = self._encoder.encode(data.columns)
+        self._scaler.fit(self._points, data.answers)
+        self.estimator._fit(self._scaler._scale(self._points), data.answers, trace)
+        return self
+
+    def _columns(self, table: Data) -> list[Values]:
+        """Find the model's features in a table: by name, or by position with no header."""
+        self.estimator._check_fitted()
+        return self.schema_.columns(as_table(table))
+
+    def _encode(self, columns: Sequence[Values]) -> Points:
+        """Turn typed columns into the points that the estimator sees."""
+        return self._scaler._scale(self._encoder.encode(columns))
+
+    def predict(self, table: Data, executor: Executor | None = None) -> list[Any]:
+        """Return an answer for every row."""
+        return list(self.estimator.predict(self._encode(self._columns(table)), executor))
+
+    def predict_proba(self, table: Data, executor: Executor | None = None) -> list[list[float]]:
+        """Return each class's probability, in the order of `classes_`, for every row."""
+        return self._classifier().predict_proba(self._encode(self._columns(table)), executor)
+
+    @property
+    def classes_(self) -> list[Any]:
+        """The labels, in order."""
+        return self._classifier().classes_
+
+    def _classifier(self) -> Classifier:
+        if not isinstance(self.estimator, Classifier):
+            raise UsageError("this model predicts a number, so it has no class probabilities")
+        return self.estimator
+
+    def save(self, path: Path) -> None:
+        """Write the model as JSON. If that fails, any old file stays whole."""
+        file.save(self._state(), path)
+
+    @staticmethod
+    def load(path: Path) -> Model:
+        """Read a saved model. It predicts exactly as it did before."""
+        return file.load(path, Model._from_state)
+
+    def _state(self) -> State:
+        self.estimator._check_fitted()
+        schema = self.schema_
+        table = {"source": self._source, "width": schema.width, "named": schema.named}
+        state = {
+            "kind": self.estimator._name,
+            "scale": self.scale,
+            "table": table,
+            "shape": schema.shape,
+            "missing": schema.missing,
+            "target": schema.target,
+            "spellings": sorted(schema.spellings.items()),
+            "features": schema.features,
+            "summaries": list(map(self._encoder.summary, range(len(schema.features)))),
+        }
+        if self.estimator._uses_distances:
+            state["origins"] = list(self._origins)
+            state["points"] = list(map(pack, self._points.columns))
+        return {**state, **self._scaler._state(), **self.estimator._state()}
+
+    @staticmethod
+    def _from_state(state: State) -> Model:
+        model = Model(find(PREDICTORS[state["kind"]])(**state["settings"]), state["scale"])
+        model._restore(state)
+        return model
+
+    def _restore(self, state: State) -> None:
+        table = state["table"]
+        target, *features = [
+            Feature(str(name), int(place), Kind(*kind))
+            for name, place, kind in [state["target"], *state["features"]]
+        ]
+        shape = state["shape"] and (int(state["shape"][0]), int(state["shape"][1]))
+        layout = table["width"], table["named"], shape, state["missing"], dict(state["spellings"])
+        self.schema_ = Schema(features, target, self.task, *layout)
+        self._source = table["source"]
+        self._encoder = Encoder(features, summaries=state["summaries"])
+        # One made-up row has the last category, or the highest number, of every column.
+        sample = [summary[-1:] for summary in state["summaries"]]
+        self._encoder.surprises(sample)
+        self._points = self._encoder.encode(sample)
+        if self.estimator._uses_distances:
+            columns = list(map(unpack, state["points"]))
+            self._origins = state["origins"]
+            if set(map(len, columns)) != {len(self._origins)} or len(columns) != len(features):
+                raise ValueError("the points do not match the features")
+            self._encoder.decode([extent(column)[1] for column in columns])  # each code has a name
+            self._points = Points(columns=columns, mismatch=self._points.mismatch)
+        self._scaler._restore(state, self._points)
+        self.estimator._restore(state, self._scaler._scale(self._points))

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MIT
+"""The rows measured so far for one query, and what they prove about the rest."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import Callable
+
+from .metrics import SLACK
+from .planes import rows_of
+
+# For each column of categories: how far off a mismatch puts a row, and the rows that may match.
+Matches = list[tuple[float, int]]
+
+
+class Shortlist:
+    """Once k rows are in, no neighbour can be farther than the k-th of them: the *reach*."""
+
+    def __init__(self, measure: Callable[[list[int]], list[float]], k: int) -> None:
+        self.measure, self.k = measure, k
+        self.mask = 0
+        self.reach = inf
+        self.rows: list[int] = []
+        self.distances: list[float] = []
+
+    def add(self, mask: int) -> float:
+        """Measure the new rows in a mask, and return the reach."""
+        both = mask | self.mask
+        rows = rows_of(both ^ self.mask)
+        if rows:
+            self.mask = both
+            self.rows += rows
+            self.distances += self.measure(rows)
+            self.reach = sorted(self.distances)[self.k - 1] * SLACK
+        return self.reach

@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: MIT
+"""What every other folder needs: errors, checks, points, scores, text, files and processes."""

@@ -1,0 +1,144 @@
+# SPDX-License-Identifier: MIT
+"""Points: finite numbers in a rectangle, and the few things that we do to a whole column.
+
+Whole numbers from 0 to 255, such as pixels, are *packed* as `bytes`. That is a sequence of
+numbers like any other, but small, and many steps on it run at C speed. The functions here take
+that shortcut when they can, so that their callers need not know about it.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, Callable, TypeVar
+
+from .checks import Rows, Vector, as_rows
+
+Item = TypeVar("Item")
+
+ALL_BYTES = bytes(range(256))
+
+
+class Points:
+    """Give the rows or the columns; the other view is made when first asked for.
+
+    A column of categories holds their codes, from 0, and `mismatch` says how far apart two
+    different ones are. For a column of quantities, its `mismatch` is 0.
+
+    >>> Points(columns=[[1.5, 2.5], [3.5, 4.5]]).rows
+    [(1.5, 3.5), (2.5, 4.5)]
+    """
+
+    def __init__(
+        self,
+        rows: Sequence[Vector] = (),
+        columns: Sequence[Vector] = (),
+        mismatch: Vector = (),
+        names: Sequence[str] = (),
+    ) -> None:
+        if columns:
+            self.columns = columns
+            self.count, self.width = len(columns[0]), len(columns)
+        else:
+            self.rows = rows
+            self.count, self.width = len(rows), len(rows[0]) if rows else 0
+        self.packed = are_packed(columns or rows)
+        self.mismatch = mismatch or [0.0] * self.width
+        self.names = names
+
+    @cached_property
+    def rows(self) -> Sequence[Vector]:
+        return transpose(self.columns)
+
+    @cached_property
+    def columns(self) -> Sequence[Vector]:
+        return transpose(self.rows)
+
+    @property
+    def levels(self) -> list[int]:
+        """The number of categories in each column, or 0 for a column of quantities."""
+        pairs = zip(self.columns, self.mismatch)
+        return [int(extent(column)[1]) + 1 if apart else 0 for column, apart in pairs]
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __iter__(self) -> Iterator[Vector]:
+        return iter(self.rows)
+
+
+def as_points(points: Rows) -> Points:
+    """Pass points through, or check rows and make points of them."""
+    return points if isinstance(points, Points) else Points(as_rows(points))
+
+
+def are_packed(vectors: Sequence[Sequence[object]]) -> bool:
+    """Say whether some rows or columns are all packed."""
+    return set(map(type, vectors)) == {bytes}
+
+
+def transpose(vectors: Sequence[Any]) -> list[Any]:
+    """Turn rows into columns, or columns into rows."""
+    if not are_packed(vectors):
+        return list(zip(*vectors))
+    joined = b"".join(vectors)
+    stride = len(vectors[0])
+    return [joined[start::stride] for start in range(stride)]
+
+
+def take(values: Sequence[Item], rows: Sequence[int]) -> Sequence[Item]:
+    """Pick values by position.
+
+    >>> take("abcd", [3, 0]), take(b"abcd", [3, 0])
+    (('d', 'a'), b'da')
+    """
+    picked: Any = itemgetter(*rows)(values) if len(rows) > 1 else [values[row] for row in rows]
+    if isinstance(values, array):
+        picked = array(values.typecode, picked)
+    if isinstance(values, bytes):
+        picked = bytes(picked)
+    result: Sequence[Item] = picked
+    return result
+
+
+def copies_in(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
+    """List the rows that hold each different point.
+
+    >>> copies_in([(5,), (1,), (5,)])
+    [[0, 2], [1]]
+    """
+    if len(set(rows)) == len(rows):
+        return list(zip(range(len(rows))))
+    copies: dict[Vector, list[int]] = defaultdict(list)
+    for row, point in enumerate(rows):
+        copies[point].append(row)
+    return list(copies.values())
+
+
+def condense(column: Vector) -> Vector:
+    """Return a column's values, without their repeats if that is quick."""
+    if isinstance(column, bytes):  # find the bytes that are absent, then those that are not
+        return ALL_BYTES.translate(None, ALL_BYTES.translate(None, column))
+    return column
+
+
+def extent(column: Vector) -> tuple[float, float]:
+    """Return the smallest and the largest value of a column."""
+    values = condense(column)
+    return min(values), max(values)
+
+
+def convert(column: Vector, change: Callable[[Vector], list[float]]) -> Vector:
+    """Apply a function that changes each value of a column, to each different value if quick.
+
+    >>> convert(bytes([4, 4, 2]), lambda values: [value / 2 for value in values])
+    [2.0, 2.0, 1.0]
+    """
+    values = condense(column)
+    if values is column:  # from an array, a row's floats are made together, and lie together
+        return array("d", change(column))
+    changed = dict(zip(values, change(values)))
+    return list(map(changed.__getitem__, column))

@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: MIT
+"""Do one piece of work for many items: here, in processes of our own, or on any executor.
+
+Results come back in the order of the items, so they never depend on who did the work.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from functools import partial
+from time import perf_counter
+from typing import Any, Callable, Literal, Protocol, TypeVar, Union
+
+from .checks import check_count
+from .points import Item
+from .progress import listener
+
+Result = TypeVar("Result")
+Jobs = Union[int, Literal["auto"]]
+
+TRIAL_SECONDS = 0.003  # work done here first, to learn how long the rest would take
+WORKER_SECONDS = 0.01 if sys.platform == "linux" else 0.4  # the work that repays a process
+BATCHES = 25  # for each process, so that progress can be shown
+
+
+class Executor(Protocol):
+    """Any `concurrent.futures.Executor`. All that we use of it is `map`."""
+
+    def map(self, task: Callable[[Any], Any], batches: Iterable[Any], /) -> Iterable[Any]: ...
+
+
+def parallel_map(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    jobs: Jobs = 1,
+    executor: Executor | None = None,
+) -> list[Result]:
+    """Return `[work(item) for item in items]`.
+
+    `jobs` is the number of processes, this one included; "auto" uses each core that will
+    pay its way. With an `executor`, `work` and the model inside it travel with each batch,
+    so there are only `jobs` batches; or if `jobs` is left alone, one for each core here.
+
+    >>> parallel_map(abs, [-1, 2, -3])
+    [1, 2, 3]
+    """
+    if len(items) == 1:
+        return [work(items[0])]
+    workers = _cores() if jobs == "auto" else check_count("jobs", jobs)
+    results: list[Result] = []
+    if jobs == "auto" and executor is None:
+        start = perf_counter()
+        while len(results) < len(items) and perf_counter() - start < TRIAL_SECONDS:
+            results.append(work(items[len(results)]))
+        seconds_left = (perf_counter() - start) * (len(items) / max(1, len(results)) - 1)
+        workers = min(workers, int(seconds_left / WORKER_SECONDS))
+    workers = max(1, min(workers, len(items) - len(results)))
+    count = workers * BATCHES
+    if executor is not None:
+        count = workers if workers > 1 else max(2, _cores())
+    size = 1 + max(0, len(items) - len(results) - 1) // count
+    batches = [items[start : start + size] for start in range(len(results), len(items), size)]
+    with ExitStack() as cleanup:
+        mapper: Callable[..., Iterable[list[Result]]] = map
+        if executor is not None:
+            mapper = executor.map
+        elif workers > 1:
+            from .workers import map_in_processes  # slow to import, and seldom needed
+
+            mapper = partial(map_in_processes, workers, cleanup)
+        for done in mapper(partial(_each, work), batches):
+            results += done
+            listener.get()(f"working: {len(results):,} of {len(items):,}")
+    return results
+
+
+def _cores() -> int:
+    chosen = os.environ.get("PYTHON_CPU_COUNT", "")
+    if chosen.isdecimal():
+        return int(chosen)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _each(work: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
+    return list(map(work, batch))

@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: MIT
+"""Child processes that each do a share of some batches, and send the results up a pipe.
+
+`multiprocessing` is not used. It would run the user's script again in each child on Windows and
+macOS, and would fix the start method for the whole program.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
+from typing import IO, Any, Callable
+
+from .progress import listener
+
+Task = Callable[[Any], Any]
+
+_BOOT = """
+import pickle, sys
+sys.path[:] = pickle.load(sys.stdin.buffer)
+serve, task, batches = pickle.load(sys.stdin.buffer)
+pipe, sys.stdout = sys.stdout.buffer, sys.stderr
+serve(task, batches, pipe)
+"""
+
+
+def map_in_processes(
+    workers: int, cleanup: ExitStack, task: Task, batches: Sequence[object]
+) -> Iterator[Any]:
+    """Act as `Executor.map`, dealing the batches round this process and some children.
+
+    A child's error is raised here. If it cannot start, or is killed, its work is done here.
+    """
+    can_fork = sys.platform == "linux" and threading.active_count() == 1
+    start = _fork if can_fork else _spawn
+    pipes = {}
+    for worker in range(1, workers):
+        with suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
+            pipes[worker] = start(task, batches[worker::workers], cleanup)
+    for turn, batch in enumerate(batches):
+        try:
+            result = pickle.load(pipes[turn % workers])
+        except (KeyError, EOFError, pickle.UnpicklingError):
+            result = task(batch)
+        if isinstance(result, Exception):
+            raise result
+        yield result
+
+
+def _serve(task: Task, batches: Sequence[object], pipe: IO[bytes]) -> None:
+    """Work as a child. If the parent has gone, the next write ends it."""
+    listener.set(len)
+    for batch in batches:
+        try:
+            result = task(batch)
+        except Exception as error:
+            result = error
+        pipe.write(pickle.dumps(result))
+        pipe.flush()
+
+
+def _fork(task: Task, batches: Sequence[object], cleanup: ExitStack) -> IO[bytes]:
+    """Start a copy of this process, which already holds the work."""
+    reading, writing = os.pipe()
+    pipe = cleanup.enter_context(open(reading, "rb"))  # noqa: SIM115
+    with open(writing, "wb") as childs_end:
+        child = os.fork()
+        if not child:
+            try:
+                pipe.close()
+                _serve(task, batches, childs_end)
+            finally:
+                os._exit(0)
+    cleanup.callback(os.waitpid, child, 0)
+    cleanup.callback(os.kill, child, 9)
+    return pipe
+
+
+def _spawn(task: Task, batches: Sequence[object], cleanup: ExitStack) -> IO[bytes]:
+    """Start a fresh Python, and send it the work."""
+    from subprocess import DEVNULL, PIPE, Popen
+
+    if hasattr(sys, "frozen"):  # then the executable is the user's program
+        raise OSError("there is no Python to start")
+    work = pickle.dumps(sys.path) + pickle.dumps((_serve, task, batches))
+    command = [sys.executable, "-I", "-c", _BOOT]
+    child: Any = cleanup.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+    cleanup.callback(child.kill)
+    with child.stdin:
+        child.stdin.write(work)
+    pipe: IO[bytes] = child.stdout
+    return pipe

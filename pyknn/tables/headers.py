@@ -1,0 +1,73 @@
+# SPDX-License-Identifier: MIT
+"""Is the first row a header? It is if it has words above columns of numbers or dates."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from ..support.errors import DataError
+from ..support.text import fold
+from .columns import stands_for_no_number, tidy
+from .kinds import kind_of_cell
+from .rows import Row
+
+TARGET_NAMES = ("label", "class", "target")
+JUDGED_ROWS = 12  # that show a column's kind
+JUDGED_COLUMNS = 50
+
+
+def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int) -> bool:
+    """Decide whether the first row names the columns. `known` are names that we expect.
+
+    >>> is_header(["x", "y"], [["1", "2"]], (), 1), is_header(["1", "a"], [["2", "b"]], (), 1)
+    (True, False)
+    """
+    columns = list(zip(*body)) or [()] * len(first)
+    novel = [cell for cell, column in zip(first, columns) if cell not in column]
+    names = {*map(fold, known), *TARGET_NAMES}
+    if any(fold(cell) in names and not kind_of_cell(cell) for cell in novel):
+        return True
+    words, values = [], []  # the cells above numbers and dates that are unlike them, and like them
+    for cell, column in zip(first[:JUDGED_COLUMNS], columns):
+        kinds = Counter(map(kind_of_cell, filter(_is_filled, column[-JUDGED_ROWS:])))
+        usual = max(kinds, key=kinds.__getitem__, default="")
+        if usual and _is_filled(cell):
+            if kind_of_cell(cell) == usual:
+                values.append((cell, column))
+            else:
+                words.append(cell)
+    if not words and not values:  # all text: a header's cells do not come up again below it
+        return len(novel) == len(first) and not any(map(kind_of_cell, first)) and not known
+    # Frames and yearly figures have headers that count: 0, 1, 2 or 2019, 2020.
+    numbers = [int(cell) for cell, _ in values if cell.isdecimal() and len(cell) <= 4]
+    rising = len(numbers) == len(values) > 1 and numbers == sorted(set(numbers))
+    counting = rising and numbers[-1] - numbers[0] == len(numbers) - 1
+    if words:
+        mistyped = words[0][0].isdigit() and len(novel) < len(first)
+        if (counting or not values) and not mistyped:
+            return True
+        raise DataError(
+            f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is unlike the "
+            "cells below it, but its row looks like data. Say --header or --no-header"
+        )
+    over_fractions = first[:3] == ["0", "1", "2"] and all("." in "".join(c) for c in columns[:2])
+    if not rising or not (over_fractions or all(_stands_apart(*pair) for pair in values)):
+        return False
+    if counting and (numbers[:3] == [0, 1, 2] or numbers[0] > 1000):
+        return True
+    raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
+
+
+def _is_filled(cell: str) -> bool:
+    return not stands_for_no_number(tidy(cell))
+
+
+def _stands_apart(cell: str, column: Sequence[str]) -> bool:
+    """Say whether a number is farther from those below it than they are from each other."""
+    plain = [other for other in column if other.replace(".", "", 1).removeprefix("-").isdecimal()]
+    values = list(map(float, plain))
+    if len(values) <= 3:
+        return False
+    low, high = min(values), max(values)
+    return not low - (high - low) <= float(cell) <= high + (high - low)

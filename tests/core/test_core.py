@@ -1,0 +1,83 @@
+"""The core stands alone, is small, and is the code that runs."""
+
+import ast
+import shutil
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from pyknn import KNNClassifier, LinearRegression, MinMaxScaler, classify, gradient_descent
+from pyknn.core import descent, knn, scaling
+
+from ..helpers import ROOT, run, shares_by_sorting
+
+CORE = [ROOT / "pyknn/core" / name for name in ("knn.py", "scaling.py", "descent.py")]
+POINTS = [[1, 1.1], [1, 1], [0, 0], [0, 0.1]]
+
+
+@pytest.mark.parametrize("path", CORE, ids=lambda path: path.name)
+def test_a_file_copied_alone_passes_its_doctests_and_mypy(path, tmp_path):
+    shutil.copy(path, tmp_path)
+    tested = run("-I", "-m", "doctest", "-v", path.name, cwd=tmp_path)
+    assert tested.returncode == 0, tested.stdout
+    assert "Trying:" in tested.stdout
+    pytest.importorskip("mypy")
+    typed = run("-m", "mypy", "--strict", path.name, cwd=tmp_path)
+    assert typed.returncode == 0, typed.stdout
+
+
+def test_the_core_is_at_most_200_code_lines():
+    total = 0
+    for path in CORE:
+        source = path.read_text("utf-8")
+        lines = enumerate(map(str.strip, source.splitlines()), 1)
+        code = {number for number, line in lines if line and not line.startswith("#")}
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+                code -= set(range(node.lineno, node.end_lineno + 1))
+        total += len(code)
+    assert total <= 200
+
+
+def files_run(call):
+    call()  # so that the imports are done
+    files = set()
+    sys.setprofile(lambda frame, event, _: files.add(Path(frame.f_code.co_filename)))
+    try:
+        call()
+    finally:
+        sys.setprofile(None)
+    return {path for path in files if ROOT / "pyknn" in path.parents}
+
+
+@pytest.mark.parametrize(
+    ("call", "core", "most"),
+    [
+        (lambda: classify([0, 0], POINTS, "AABB", 3), knn, 3),
+        (lambda: KNNClassifier(3).fit(POINTS, "AABB").predict(POINTS), knn, 8),
+        (lambda: LinearRegression().fit(POINTS, [1, 2, 3, 4]), descent, 8),
+        (lambda: gradient_descent(lambda theta: theta, [1], 0.5), descent, 8),
+        (lambda: MinMaxScaler().fit_transform(POINTS), scaling, 8),
+    ],
+)
+def test_a_small_job_runs_the_core_and_little_else(call, core, most):
+    files = files_run(call)
+    assert Path(core.__file__) in files
+    assert len(files) <= most
+
+
+def test_importing_classify_loads_little():
+    code = "import sys; from pyknn import classify; print(sum('pyknn' in m for m in sys.modules))"
+    assert int(run("-c", code).stdout) <= 10
+
+
+def test_the_core_follows_the_rules_where_nearly_everything_ties():
+    random = Random(0)
+    for _ in range(300):
+        query, *points = [[random.randrange(3), random.randrange(3)] for _ in range(16)]
+        labels, k = random.choices("abc", k=15), random.randint(1, 15)
+        assert (
+            knn.classify(query, points, labels, k) == shares_by_sorting(points, labels, query, k)[1]
+        )

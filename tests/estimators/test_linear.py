@@ -1,0 +1,244 @@
+import math
+import re
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from pyknn import (
+    DataError,
+    FitError,
+    LinearRegression,
+    LogisticRegression,
+    UsageError,
+    gradient_descent,
+)
+from pyknn.tables import samples
+
+from ..helpers import FIXTURES
+
+DIGITS = {"Norris": 12, "Longley": 11, "Wampler1": 9, "Filip": 13, "NoInt1": 14, "NoInt2": 14}
+DIGITS |= {"Pontius": 11, "Wampler2": 11, "Wampler3": 9, "Wampler4": 7, "Wampler5": 5}
+
+
+def line(rows=100):
+    xs, ys = zip(*samples.line(rows))
+    return [[x] for x in xs], ys
+
+
+def noisy(rows, width, seed=0):
+    random = Random(seed)
+    points = [[random.gauss(n, 10**n / 10) for n in range(width)] for _ in range(rows)]
+    return points, [sum(point[:2]) + random.gauss(0, 1) for point in points]
+
+
+def solve_exactly(points, targets, l2):
+    """The penalised normal equations, by elimination in fractions."""
+    columns = [[Fraction(1)] * len(points), *[list(map(Fraction, c)) for c in zip(*points)]]
+    sides = [*columns, list(map(Fraction, targets))]
+    rows = [[sum(map(math.prod, zip(a, b))) for b in sides] for a in columns]
+    for n, column in enumerate(columns):
+        mean = sum(column) / len(column)
+        rows[n][n] += l2 * sum((x - mean) ** 2 for x in column) / len(column)
+    for n in range(len(rows)):
+        pivot = [x / rows[n][n] for x in rows[n]]
+        rows = [[x - row[n] * p for x, p in zip(row, pivot)] for row in rows]
+        rows[n] = pivot
+    return [float(row[-1]) for row in rows]
+
+
+@pytest.mark.parametrize("name", DIGITS)
+def test_nist_certified_coefficients(name, request):
+    path = FIXTURES / "nist" / f"{name}.dat"
+    path = path if path.exists() else request.getfixturevalue("public") / "nist" / path.name
+    lines = path.read_text().splitlines()
+    certified = [float(x.split()[1]) for x in lines[30:60] if re.match(r"\s+B\d+\s", x)]
+    rows = [list(map(float, line.split())) for line in lines[60:] if line.strip()]
+    intercept = not name.startswith("NoInt")
+    degree = (len(certified) - intercept) // (len(rows[0]) - 1)
+    fit = LinearRegression(degree, intercept=intercept)
+    fit.fit([row[1:] for row in rows], [row[0] for row in rows])
+    found = [fit.intercept_] * intercept + fit.coefficients_
+    assert found == pytest.approx(certified, rel=10.0 ** -DIGITS[name], abs=0)
+    assert fit.converged_
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+def test_the_textbook_run_equals_a_row_by_row_loop(degree):
+    points, ys = line(100 if degree == 1 else 9)
+    rows = [[x**power for power in range(degree + 1)] for [x] in points]
+    theta, costs, traced = [1.0] * (degree + 1), [], []
+    for _ in range(1500):
+        errors = [sum(map(math.prod, zip(row, theta))) - y for row, y in zip(rows, ys)]
+        costs.append(sum(error**2 for error in errors) / (2 * len(ys)))
+        slope = [sum(map(math.prod, zip(column, errors))) / len(ys) for column in zip(*rows)]
+        theta = [value - 0.0005 * rise for value, rise in zip(theta, slope)]
+    fit = LinearRegression(degree, learning_rate=0.0005, iterations=1500)
+    fit.fit(points, ys, trace=lambda _, cost: traced.append(cost))
+    assert [fit.intercept_, *fit.coefficients_] == pytest.approx(theta, rel=1e-10)
+    assert traced == pytest.approx(costs, rel=1e-10)
+    assert not fit.converged_
+
+
+def test_a_long_textbook_run_arrives_and_keeps_a_short_history():
+    fit = LinearRegression(learning_rate=0.0005, iterations=100_000).fit(*line())
+    assert [fit.intercept_, *fit.coefficients_] == pytest.approx(solve_exactly(*line(), 0), 1e-5)
+    assert fit.converged_
+    assert len(fit.history_) < 500
+    assert (fit.history_[0][0], fit.history_[-1][0]) == (0, 100_000)
+
+
+@pytest.mark.parametrize(
+    ("data", "rate"), [(line(111), 0.0005), (([[1000], [2000], [3000]], [2001, 4001, 6001]), 0.01)]
+)
+def test_divergence_is_refused_with_a_rate_that_works(data, rate):
+    with pytest.raises(FitError, match="diverges") as caught:
+        LinearRegression(learning_rate=rate).fit(*data)
+    fit = LinearRegression(learning_rate=float(str(caught.value).split()[-1])).fit(*data)
+    assert fit.history_[-1][1] < fit.history_[0][1]
+
+
+def test_a_logistic_rate_that_raises_the_cost_is_refused():
+    with pytest.raises(FitError, match="such as"):
+        LogisticRegression(learning_rate=50).fit([[n] for n in range(8)], "aababbab")
+
+
+def test_the_last_stable_size_is_not_refused():
+    assert LinearRegression(learning_rate=0.0005, iterations=100_000).fit(*line(110)).converged_
+
+
+@pytest.mark.parametrize("l2", [0, 1, 50])
+def test_default_fit_equals_the_exact_solution(l2):
+    points, targets = noisy(40, 5)
+    fit = LinearRegression(l2=l2).fit(points, targets)
+    assert fit.equations()[0] == pytest.approx(solve_exactly(points, targets, l2), rel=1e-10)
+
+
+def test_the_textbook_run_minimises_the_same_penalised_cost():
+    points, targets = noisy(40, 2)
+    fit = LinearRegression(l2=9, learning_rate=0.3, iterations=20_000).fit(points, targets)
+    assert fit.equations()[0] == pytest.approx(solve_exactly(points, targets, 9))
+    labels = [target > 1 for target in targets]
+    fit = LogisticRegression(learning_rate=1.0, iterations=9000).fit(points, labels)
+    assert fit.coefficients_ == pytest.approx(
+        LogisticRegression().fit(points, labels).coefficients_, 1e-4
+    )
+
+
+@pytest.mark.parametrize("start", [2000, 1.7e9, 1.7e15])
+def test_curves_far_from_zero(start):
+    def curve(x):
+        return 5 + x - 0.3 * x**2 + 0.01 * x**3
+
+    fit = LinearRegression(3).fit([[start + x] for x in range(30)], list(map(curve, range(30))))
+    assert fit.predict([[start + 12.5], [start + 33]]) == pytest.approx(
+        [curve(12.5), curve(33)], 1e-11
+    )
+
+
+def test_columns_that_say_nothing_new_are_dropped():
+    points, targets = noisy(30, 2)
+    wide = [[0.1, a, a, b, 0.3 * a - 7 * b + 1e6] for a, b in points]
+    fit = LinearRegression().fit(wide, targets)
+    intercept, a, b = solve_exactly(points, targets, 0)
+    assert fit.dropped_ == [0, 2, 4]
+    assert fit.equations()[0] == pytest.approx([intercept, 0, a, 0, b, 0])
+    shared = LinearRegression(l2=1).fit(wide, targets)
+    assert shared.dropped_ == [0]
+    assert shared.coefficients_[1] == pytest.approx(shared.coefficients_[2])
+
+
+def test_more_columns_than_rows():
+    points, targets = noisy(5, 12)
+    fit = LinearRegression().fit(points, targets)
+    assert fit.dropped_ == list(range(4, 12))
+    assert fit.predict(points) == pytest.approx(targets)
+
+
+def test_degenerate_fits():
+    assert LinearRegression().fit([[3]], [7]).predict([[9]]) == [7]
+    assert LinearRegression().fit([[1], [2]], [0, 0]).converged_
+    assert LinearRegression(intercept=False).fit([[0], [0]], [1, 2]).predict([[9]]) == [0]
+    assert LinearRegression(intercept=False).fit([[2], [2]], [1, 3]).coefficients_ == pytest.approx(
+        [1]
+    )
+
+
+def test_logistic_recovers_the_odds_of_a_table_of_counts():
+    points, labels = [[0]] * 6 + [[1]] * 8, "aaabbc" + "abbccccc"
+    chances = LogisticRegression(l2=0).fit(points, labels).predict_proba([[0], [1]])
+    assert chances[0] + chances[1] == pytest.approx([3 / 6, 2 / 6, 1 / 6, 1 / 8, 2 / 8, 5 / 8])
+    fit = LogisticRegression(l2=0).fit([[0]] * 4 + [[10]] * 3, "aaab" + "abb")
+    assert (fit.intercept_, *fit.coefficients_) == pytest.approx((-math.log(3), math.log(6) / 10))
+
+
+def test_the_sigmoid_never_overflows():
+    fit = LogisticRegression().fit([[0], [1], [2], [3]], ["no", "no", "yes", "yes"])
+    assert fit.predict_proba([[-1e6], [1e6]]) == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("xs", "labels"), [([0, 1, 2, 3], "aabb"), ([0, 1, 1, 2], "aabb"), (range(8), "aabcbcbc")]
+)
+def test_separable_classes_have_no_optimum_without_a_penalty(xs, labels):
+    with pytest.raises(FitError, match="no finite optimum"):
+        LogisticRegression(l2=0).fit([[x] for x in xs], labels)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_logistic_converges_on_awkward_data(seed):
+    random = Random(seed)
+    points = [[random.paretovariate(0.5), random.random(), random.randrange(2)] for _ in range(50)]
+    labels = [int(point[1] * (2 + seed % 3) + random.gauss(0, seed % 2 / 4)) for point in points]
+    fit = LogisticRegression(1 + seed % 3, l2=random.choice([0.01, 1, 100])).fit(points, labels)
+    assert fit.converged_
+    assert fit.history_[-1][1] <= min(cost for _, cost in fit.history_) + 1e-12
+
+
+def test_very_wide_logistic_fits_reach_the_same_optimum(monkeypatch):
+    points, targets = noisy(12, 20)
+    labels = [target > 1 for target in targets]
+    usual = LogisticRegression().fit(points, labels).coefficients_
+    monkeypatch.setattr("pyknn.regression.losses.WIDE", 5)
+    assert LogisticRegression().fit(points, labels).coefficients_ == pytest.approx(usual, rel=1e-5)
+
+
+def test_a_fit_cut_short_says_so():
+    points, targets = noisy(40, 2)
+    with pytest.warns(UserWarning, match="not converged"):
+        fit = LogisticRegression(iterations=2).fit(points, [target > 1 for target in targets])
+    assert not fit.converged_
+
+
+def test_the_loop_on_its_own():
+    def gradient(theta):
+        return [theta[0] - 1, 100 * (theta[1] + 2)]
+
+    descent = gradient_descent(gradient, [0, 0])
+    assert descent.converged
+    assert descent.theta == pytest.approx([1, -2])
+    with pytest.raises(FitError, match="diverged"):
+        gradient_descent(gradient, [0, 0], learning_rate=1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "error"),
+    [
+        ({"degree": 0}, UsageError),
+        ({"degree": 10**9}, UsageError),
+        ({"l2": -1}, UsageError),
+        ({"l2": math.nan}, UsageError),
+        ({"learning_rate": 0}, UsageError),
+        ({"iterations": 0}, UsageError),
+        ({"degree": 50}, DataError),
+        ({"degree": 30, "learning_rate": 1e-9}, DataError),
+    ],
+)
+def test_bad_settings(settings, error):
+    with pytest.raises(error):
+        LinearRegression(**settings).fit([[1e9] * 50, [2] * 50], [1, 2])
+
+
+def test_a_prediction_that_overflows_is_an_error():
+    with pytest.raises(DataError, match="overflows"):
+        LinearRegression(2).fit([[0], [1], [2]], [0, 1, 4]).predict([[1e200]])

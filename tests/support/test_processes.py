@@ -1,0 +1,125 @@
+import concurrent.futures
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from pyknn import KNNClassifier, LogisticRegression, Model, cross_validate, read_table, tune_k
+from pyknn.support import workers
+from pyknn.support.processes import parallel_map
+
+from ..helpers import DATING, ROOT, run
+
+HERE = os.getpid()
+UNGUARDED = """
+import multiprocessing, sys, threading
+from pyknn import KNNClassifier
+print("ran")
+{setup}
+points = [[n] for n in range(300)]
+print(KNNClassifier(1, jobs=2).fit(points, range(300)).predict(points) == list(range(300)))
+multiprocessing.set_start_method("spawn")
+sys.exit()
+"""
+
+
+def process(_):
+    return os.getpid()
+
+
+def die_in_a_worker(pair):
+    parent, item = pair
+    if os.getpid() != parent and item >= 30:
+        os._exit(1)
+    return item
+
+
+def fail_in_a_worker(parent):
+    if os.getpid() != parent:
+        raise KeyError("only here")
+
+
+@pytest.fixture(params=["as usual", "spawned"])
+def either_way(request, monkeypatch):
+    if request.param == "spawned":
+        monkeypatch.setattr(workers, "_fork", workers._spawn)
+
+
+def test_the_library_starts_no_process_unless_asked(either_way):
+    assert set(parallel_map(process, range(100))) == {HERE}
+    assert set(parallel_map(process, range(100), jobs="auto")) == {HERE}
+    assert len(set(parallel_map(process, range(100), jobs=3))) == 3
+
+
+@pytest.mark.parametrize("words", [["tune"], ["evaluate", "--method", "logistic"]])
+def test_any_number_of_workers_gives_the_same_bytes(words, cli, either_way):
+    alone, together = (cli(*words, DATING, "--json", "--jobs", n) for n in (1, 3))
+    assert (together.out, together.err) == (alone.out, "")
+    assert '"tested": 1000' in alone.out
+
+
+@pytest.mark.parametrize(
+    "setup", ["", "threading.active_count = lambda: 2", "sys.frozen = threading.active_count = int"]
+)
+def test_a_script_with_no_main_guard_runs_once(setup, write):
+    done = run(write(UNGUARDED.format(setup=setup), "script.py"), env={"PYTHONPATH": str(ROOT)})
+    assert (done.stdout, done.stderr) == ("ran\nTrue\n", "")
+
+
+def test_the_number_of_cores_can_be_set(monkeypatch):
+    monkeypatch.setattr("pyknn.support.processes.WORKER_SECONDS", 1e-12)
+    monkeypatch.setattr("pyknn.support.processes.TRIAL_SECONDS", 1e-5)
+    for cores in (1, 3):
+        monkeypatch.setenv("PYTHON_CPU_COUNT", str(cores))
+        assert len(set(parallel_map(process, range(10_000), jobs="auto"))) == cores
+
+
+def test_it_runs_serially_where_processes_are_unavailable(monkeypatch):
+    def refuse(*args):
+        raise OSError("no processes here")
+
+    monkeypatch.setattr(workers, "_fork", refuse)
+    monkeypatch.setattr(workers, "_spawn", refuse)
+    assert parallel_map(process, range(5), jobs=2) == [HERE] * 5
+
+
+def test_a_workers_death_loses_nothing(either_way):
+    assert parallel_map(die_in_a_worker, [(HERE, n) for n in range(60)], jobs=2) == list(range(60))
+
+
+def test_an_error_in_a_worker_is_raised_here(either_way):
+    with pytest.raises(KeyError, match="only here"):
+        parallel_map(fail_in_a_worker, [HERE] * 4, jobs=2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs process groups")
+@pytest.mark.parametrize("how", ["ctrl-c", "kill"])
+def test_no_child_outlives_an_interrupted_parent(how):
+    script = (
+        "import os, time, signal, pyknn.support.processes as p\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler); p.BATCHES = 10_000\n"
+        "def work(n): n < 2 and os.write(1, b'started\\n'); time.sleep(0.3)\n"
+        "try: p.parallel_map(work, range(9000), jobs=2)\n"
+        "except KeyboardInterrupt: raise SystemExit(130)"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    parent = subprocess.Popen(
+        [sys.executable, "-c", script], cwd=ROOT, start_new_session=True, **pipes
+    )
+    assert parent.stdout.readline() == parent.stdout.readline() == b"started\n"
+    os.killpg(parent.pid, signal.SIGINT) if how == "ctrl-c" else parent.kill()
+    assert parent.communicate(timeout=60) == (b"", b"")  # the pipes close only when all are gone
+    assert parent.returncode == (130 if how == "ctrl-c" else -signal.SIGKILL)
+
+
+@pytest.mark.parametrize("estimator", [KNNClassifier(), LogisticRegression()], ids=repr)
+def test_any_executor_gives_the_same_answers(estimator):
+    table, model = read_table(DATING), Model(estimator)
+    with concurrent.futures.ThreadPoolExecutor(3) as executor:
+        assert model.fit(table).predict(table, executor) == model.predict(table)
+        shared = cross_validate(model, table, executor=executor)
+        assert shared.predicted == cross_validate(model, table).predicted
+        if isinstance(estimator, KNNClassifier):
+            assert tune_k(model, table, executor=executor) == tune_k(model, table)
