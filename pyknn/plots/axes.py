@@ -1,57 +1,82 @@
 # SPDX-License-Identifier: MIT
-"""An axis: a name, a range that holds some values, and round numbers to mark along it."""
+"""An axis: a name, some values, a range that holds them, and ticks to label along it."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import ceil, floor, log10
+from math import ceil, floor, isclose, log10
 
 from ..support.checks import Vector
 from ..support.errors import DataError
+from ..support.text import shorten
 from ..tables.kinds import NUMBER, Kind
 
-MOST_NAMES = 27  # categories named along an axis
-TICKS = 7  # at the most, roughly
+LARGEST = 1e300  # beyond this, the length of an axis could overflow
+PADDING = 1 / 30  # of the range, left free at each end
+MOST_STEPS = 7  # between round ticks
+MOST_CATEGORIES = 27  # that get a tick
+COMMAS_FROM = 10_000  # so that a year has none
+LONGEST_LABEL = 28  # letters
 
 
 class Axis:
-    """Steps between ticks are 1, 2 or 5 times a power of ten. With `names`, values are places.
+    """Each tick is a value and its label. With `categories`, the values are places in that list.
 
     >>> [label for _, label in Axis("x", [0.3, 9.1]).ticks]
     ['2', '4', '6', '8']
     """
 
     def __init__(
-        self, name: str, values: Vector, names: Sequence[str] = (), kind: Kind = NUMBER
+        self, name: str, values: Vector, kind: Kind = NUMBER, categories: Sequence[str] = ()
     ) -> None:
+        self.name = name
+        self.values = values
+        if categories:
+            self.low, self.high = -0.5, len(categories) - 0.5
+            stride = ceil(len(categories) / MOST_CATEGORIES)
+            labels = [shorten(category, LONGEST_LABEL) for category in categories]
+            self.ticks: Sequence[tuple[float, str]] = list(enumerate(labels))[::stride]
+            return
         low, high = min(values), max(values)
-        size = max(-low, high)
-        if size > 1e300:
+        if max(-low, high) > LARGEST:
             raise DataError(f"{name} has numbers too large to draw")
-        margin = 0.5 if names else (high - low) / 30
-        if margin <= max(size * 1e-15, 1e-300):  # a constant column still needs some room
-            margin = size / 10 if size > 1e-290 else 1
-        self.name, self.low, self.high = name, low - margin, high + margin
-        self.ticks: Sequence[tuple[float, str]]
-        self.ticks = list(enumerate(names))[:: 1 + len(names) // MOST_NAMES]
-        if not names:
-            whole = high > low and all(value % 1 == 0 for value in values)
-            self.ticks = self._round_ticks(max((self.high - self.low) / TICKS, whole), kind)
-
-    def _round_ticks(self, rough: float, kind: Kind) -> list[tuple[float, str]]:
-        unit = 10.0 ** floor(log10(rough))
-        step = next(unit * times for times in (1, 2, 5, 10) if unit * times >= rough)
-        size, decimals = max(-self.low, self.high), -floor(log10(step) + 1e-9)
-        form = f"{',' if size >= 1e4 else ''}.{max(0, decimals)}f"
-        if not 1e-4 < size < 1e10:
-            form = f".{max(1, floor(log10(size)) + decimals + 1)}g"
-        values = [n * step for n in range(ceil(self.low / step), floor(self.high / step) + 1)]
-        return [(x, format(x, form) if kind.name == "number" else kind.show(x)) for x in values]
+        padding = (high - low) * PADDING
+        if isclose(low, high, rel_tol=1e-12, abs_tol=1 / LARGEST):  # a constant needs room too
+            padding = 1.5 + abs(low) * PADDING
+        self.low, self.high = low - padding, high + padding
+        step = _round_up((self.high - self.low) / MOST_STEPS)
+        if all(value % 1 == 0 for value in values):  # no half a k, or half way to true
+            step = max(step, 1)
+        multiples = range(ceil(self.low / step), floor(self.high / step) + 1)
+        self.ticks = [(times * step, _label(times * step, kind)) for times in multiples]
 
     def share(self, value: float) -> float:
-        """Say how far along the axis a value lies, from just over 0 to just under 1."""
-        return min(0.9999, max(0.0001, (value - self.low) / (self.high - self.low)))
+        """Say how far along the axis a value lies, from 0 to 1."""
+        return (value - self.low) / (self.high - self.low)
+
+    def cell(self, value: float, cells: int) -> int:
+        """Cut the axis into equal cells, and say which one holds a value."""
+        return int(self.share(value) * cells)
+
+    def labels(self, cells: int) -> dict[int, str]:
+        """Return the labels of the ticks, by cell."""
+        return {self.cell(value, cells): label for value, label in self.ticks}
 
     def centres(self, cells: int) -> list[float]:
-        """Cut the axis into equal cells, and return the value in the middle of each."""
-        return [self.low + (self.high - self.low) * (cell + 0.5) / cells for cell in range(cells)]
+        """Return the value in the middle of each cell."""
+        step = (self.high - self.low) / cells
+        return [self.low + step * (cell + 0.5) for cell in range(cells)]
+
+
+def _round_up(step: float) -> float:
+    """Return the next number that is 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** floor(log10(step))
+    return min(times * power for times in (1, 2, 5, 10) if times * power >= step)
+
+
+def _label(value: float, kind: Kind) -> str:
+    if kind.name != "number":
+        return kind.show(value)
+    if abs(value) < COMMAS_FROM:
+        return f"{value:.15g}"
+    return f"{value:,.15g}"

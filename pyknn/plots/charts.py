@@ -3,25 +3,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from itertools import groupby
-from math import log10
+from itertools import repeat
 
 from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
 from ..model.model import Model
 from ..support.checks import Vector
 from ..support.text import brief, count_of
-from ..tables.dataset import Data, Dataset, prepare_like
-from ..tables.schema import ColumnName, Feature
+from ..tables.dataset import Data, Dataset, prepare, prepare_like
+from ..tables.schema import ColumnName
 from .axes import Axis
-from .svg import COLOURS, HEIGHT, SHAPES, SVG, TOP, WIDTH, Panel, Spot, box, side_by_side, text
-from .view import View, commonest
+from .svg import SVG, Panel, picture
+from .view import View, commonest_classes
 
-MOST_CLASSES = len(COLOURS) * len(SHAPES)
-MOST_CONFUSED = 26  # classes in a confusion matrix
-REGION_CELL = 5  # pixels
+BLUE, GREEN, RED = 0, 2, 3  # the marks that have these colours
 CURVE_STEPS = 300
+COLUMNS, ROWS = 104, 52  # of the grid on which regions are shaded
 
 
 def scatter_plot(
@@ -35,78 +32,67 @@ def scatter_plot(
 
     `regions` shades the answers of a model fitted to those two: True for k-NN, or your own.
     """
-    return side_by_side(_scatter(View(data, target, (x, y), MOST_CLASSES), regions))
+    view = View(prepare(data, target=target), x, y)
+    return picture(_scatter(view, regions))
 
 
 def _scatter(view: View, regions: Model | bool) -> Panel:
-    target = view.data.schema.target.name
-    panel = Panel(f"{target}: {count_of(len(view.marks), 'row')}", view.x, view.y)
-    grid = view.regions(regions, WIDTH // REGION_CELL, HEIGHT // REGION_CELL) if regions else []
-    areas: dict[int, str] = {}
-    for down, marks in enumerate(grid):
-        x, y = panel.left, TOP + down * REGION_CELL
-        for mark, stretch in groupby(marks):
-            length = len(list(stretch)) * REGION_CELL
-            areas[mark] = areas.get(mark, "") + f"M{x} {y}h{length}v{REGION_CELL}h-{length}z"
-            x += length
-    for mark, area in areas.items():
-        panel.parts.append(
-            f'<path d="{area}" fill="{COLOURS[mark % len(COLOURS)]}" opacity=".18"/>'
-        )
-    classes: list[list[Spot]] = [[] for _ in view.names]
-    for spot, mark in commonest(zip(view.xs, view.ys), view.marks).items():
-        classes[mark].append(spot)
-    panel.scatter(classes)
-    panel.legend(target, view.names)
+    panel = Panel(count_of(len(view.marks), "row"), view.x, view.y)
+    if regions:
+        panel.shade(view.regions(regions, COLUMNS, ROWS), COLUMNS, ROWS)
+    panel.scatter(view.x.values, view.y.values, view.marks)
+    panel.legend(view.title, view.legend)
     return panel
 
 
 def tuning_plot(tuning: Tuning) -> SVG:
-    """Draw the score against k."""
+    """Draw the score against k, with an upright line at the best k."""
     ks, scores = zip(*tuning.scores.items())
-    title = f"The best k is {tuning.best_k}: {tuning.measure} {tuning.scores[tuning.best_k]:.4g}"
+    best = tuning.best_k
+    title = f"The best k is {best}: {tuning.measure} {tuning.scores[best]:.4g}"
     panel = Panel(title, Axis("k", ks), Axis(f"leave-one-out {tuning.measure}", scores))
-    panel.line(ks, scores)
-    panel.scatter([zip(ks, scores)])
-    return side_by_side(panel)
+    panel.line([best, best], [panel.y.low, panel.y.high], GREEN)
+    panel.line(ks, scores, RED)
+    panel.scatter(ks, scores, repeat(BLUE))
+    return picture(panel)
 
 
 def evaluation_plot(result: Evaluation) -> SVG:
     """Draw the confusion matrix, or predicted against actual."""
     if result.task == "classify":
-        return side_by_side(_confusion(result))
+        return picture(_confusion(result))
     title = f"RMSE {brief(result.rmse)}, R² {result.r2:.3f}"
-    target = result.training.schema.target
-    return side_by_side(_against_actual(title, target, result.actual, result.predicted))
+    return picture(_against_actual(title, result.testing, result.predicted))
 
 
-def _against_actual(title: str, target: Feature, actual: Vector, predicted: Vector) -> Panel:
-    ends = min(*actual, *predicted), max(*actual, *predicted)
-    x, y = [
-        Axis(f"{side} {target.name}", ends, (), target.kind) for side in ("actual", "predicted")
-    ]
-    panel = Panel(title, x, y)
-    panel.scatter([zip(actual, predicted)])
-    panel.line(ends, ends)
+def _against_actual(title: str, data: Dataset, predicted: Vector) -> Panel:
+    """Perfect predictions would all lie on the line."""
+    name, _, kind = data.schema.target
+    values = [*data.answers, *predicted]
+    ends = min(values), max(values)
+    panel = Panel(title, Axis(f"actual {name}", ends, kind), Axis(f"predicted {name}", ends, kind))
+    panel.scatter(data.answers, predicted, repeat(BLUE))
+    panel.line(ends, ends, RED)
     return panel
 
 
 def _confusion(result: Evaluation) -> Panel:
-    matrix, sizes = result.confusion, Counter(result.actual)
-    labels = sorted(sorted(matrix, key=lambda label: -sizes[label])[:MOST_CONFUSED])
-    names = list(map(result.training.schema.spell, labels))
-    places = range(len(labels))
+    """Count the rows for each pair of classes: right answers on blue, and wrong ones on red."""
+    matrix = result.confusion
+    classes = commonest_classes([*result.actual, *result.predicted])
+    names = list(map(result.training.schema.spell, classes))
     title = f"Accuracy {result.accuracy:.2%} on {count_of(len(matrix), 'class')}"
-    panel = Panel(title, Axis("predicted", places, names), Axis("actual", places, names[::-1]))
-    across, down = WIDTH / len(labels), HEIGHT / len(labels)
-    for row, label in enumerate(labels):
-        for column, guess in enumerate(labels):
-            if times := matrix[label].get(guess):
-                shade = 0.1 + 0.5 * times / sizes[label]
-                style = f'fill="{COLOURS[0 if guess == label else 3]}" opacity="{shade:.2f}"'
-                x, y = panel.left + column * across, TOP + row * down
-                panel.parts.append(box(x, y, across, down, style))
-                panel.parts.append(text(x + across / 2, y + down / 2 + 4, str(times), "middle"))
+    x = Axis("predicted", (), categories=names)
+    y = Axis("actual", (), categories=names[::-1])  # so that the first class is at the top
+    panel = Panel(title, x, y)
+    grid = {}
+    for row, actual in enumerate(reversed(classes)):
+        for column, predicted in enumerate(classes):
+            count = matrix[actual].get(predicted)
+            if count:
+                grid[column, row] = BLUE if predicted == actual else RED
+                panel.text(*panel.spot(column, row), str(count))
+    panel.shade(grid, len(classes), len(classes))
     return panel
 
 
@@ -114,38 +100,30 @@ def fit_plot(model: Model, table: Data) -> SVG:
     """Draw a fitted model over its data; for descent, with the falling cost beside it."""
     model.estimator._check_fitted()
     data = prepare_like(table, model.schema_)
+    features = data.schema.features
     if model.task == "classify":
-        panel = _scatter(View(data, None, (None, None), MOST_CLASSES), model)
-    else:
+        panel = _scatter(View(data), model)
+    elif len(features) == 1 and not features[0].categorical:
         panel = _fitted_curve(model, data)
+    else:
+        predicted = model.estimator.predict(model._encode(data.columns))
+        panel = _against_actual("The fit, on the training rows", data, predicted)
     if not hasattr(model.estimator, "history_"):
-        return side_by_side(panel)
-    steps, costs = zip(*model.estimator.history_)
-    name = "cost"
-    if max(costs) > 30 * min(costs) > 0:  # otherwise all but the first steps would look flat
-        name, costs = "log₁₀ of the cost", tuple(map(log10, costs))
-    title = f"The cost over {count_of(steps[-1], 'iteration')}"
-    falling = Panel(title, Axis("iteration", steps), Axis(name, costs), panel.end)
-    falling.line(steps, costs)
-    return side_by_side(panel, falling)
+        return picture(panel)
+    iterations, costs = zip(*model.estimator.history_)
+    title = f"The cost over {count_of(iterations[-1], 'iteration')}"
+    falling = Panel(title, Axis("iteration", iterations), Axis("cost", costs))
+    falling.line(iterations, costs, RED)
+    return picture(panel, falling)
 
 
 def _fitted_curve(model: Model, data: Dataset) -> Panel:
-    """With one feature that varies, draw the curve. With more, draw predicted against actual."""
-    target, features = data.schema.target, data.schema.features
-    columns = model._encoder.encode(data.columns).columns
-    varying = [place for place, column in enumerate(columns) if min(column) < max(column)]
-    if len(varying) != 1 or any(feature.categorical for feature in features):
-        predicted = model.estimator.predict(model._encode(data.columns))
-        return _against_actual("The fit, on the training rows", target, data.answers, predicted)
-    [place] = varying
-    low, high = min(columns[place]), max(columns[place])
+    x = View(data).x
+    low, high = min(x.values), max(x.values)
     xs = [low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]
-    queries = [[column[0]] * len(xs) for column in columns]
-    queries[place] = xs
-    ys = model.estimator.predict(model._encode(queries))
-    x = Axis(features[place].name, columns[place], (), features[place].kind)
-    panel = Panel("The fitted curve", x, Axis(target.name, [*data.answers, *ys], (), target.kind))
-    panel.scatter([zip(columns[place], data.answers)])
-    panel.line(xs, ys)
+    ys = model.estimator.predict(model._encode([xs]))
+    name, _, kind = data.schema.target
+    panel = Panel("The fitted curve", x, Axis(name, [*data.answers, *ys], kind))
+    panel.scatter(x.values, data.answers, repeat(BLUE))
+    panel.line(xs, ys, RED)
     return panel

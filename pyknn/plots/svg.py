@@ -3,18 +3,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from html import escape
 
 from ..support.checks import Vector
 from ..support.files import Path, replacing
 from ..support.text import shorten, width
 from .axes import Axis
+from .view import Grid, commonest_marks
 
-Spot = tuple[float, float]
+Spot = tuple[float, float]  # pixels right and down from the top left corner of a frame
 
 # Okabe and Ito's colours, which people with colour blindness can tell apart. Seven colours
-# and six shapes share no factor, so 42 classes each get a pair of their own.
+# and six shapes share no factor, so each class gets a pair of its own.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
 SHAPES = (
     "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",  # circle
@@ -24,12 +26,11 @@ SHAPES = (
     "m0-4l4 4-4 4-4-4z",  # diamond
     "m-4 0h8m-4-4v8",  # plus
 )
-WIDTH, HEIGHT = 520, 380  # inside a panel's frame
-TOP, BOTTOM = 40, 420  # of the frame
-LETTER = 7.2  # room for one letter
-LINE = 17  # and for one line of a legend
-LONGEST_NAME = 28  # letters
-BOLD = 'font-weight="bold"'
+WIDTH, HEIGHT = 624, 416  # of a frame, in pixels
+MARGIN = 44  # around a frame and its labels
+LETTER = 8  # room for one letter
+LINE = 15  # and for one line of text
+LONGEST_TITLE = 60  # letters
 MOST_MARKERS = 4000
 
 
@@ -45,95 +46,113 @@ class SVG(str):
             file.write(self.encode())
 
 
-def text(x: float, y: float, words: str, anchor: str, style: str = "", most: int = 60) -> str:
-    """Place text, which stays text whatever is in it."""
-    words = escape(shorten(words, most))
-    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}" {style}>{words}</text>'
-
-
-def box(x: float, y: float, across: float, down: float, style: str) -> str:
-    """Draw a rectangle."""
-    return f'<rect x="{x:g}" y="{y:g}" width="{across:.0f}" height="{down:.0f}" {style}/>'
-
-
-def markers(spots: Iterable[Spot], kind: int) -> str:
-    """Draw the marker of one class at some spots."""
-    shape, colour = SHAPES[kind % len(SHAPES)], COLOURS[kind % len(COLOURS)]
-    path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in spots)
-    return f'<path d="{path}" stroke="{colour}" fill="none" stroke-width="1.2" opacity=".85"/>'
-
-
 class Panel:
-    """A frame with a title and two axes, and what has been drawn in it."""
+    """A frame with a title and two axes, and what has been drawn in it.
 
-    def __init__(self, title: str, x: Axis, y: Axis, start: float = 0) -> None:
+    `left`, `right` and `bottom` are the edges of it all, measured from the frame's corner.
+    """
+
+    def __init__(self, title: str, x: Axis, y: Axis) -> None:
         self.x, self.y = x, y
-        self.left = round(start + _room([label for _, label in y.ticks]) + 40)
-        self.end = self.left + WIDTH + 40.0
-        middle = self.left + WIDTH / 2
-        self.parts = [
-            text(middle, 24, title, "middle", f'font-size="14" {BOLD}'),
-            text(middle, BOTTOM + 40, x.name, "middle"),
-            text(-TOP - HEIGHT / 2, start + 18, y.name, "middle", 'transform="rotate(-90)"'),
-            box(self.left, TOP, WIDTH, HEIGHT, 'fill="none" stroke="#888"'),
-        ]
-        stride = 1 + int(_room([label for _, label in x.ticks]) * len(x.ticks) / WIDTH)
-        lines = ""
-        for value, label in x.ticks[::stride]:
-            across, _ = self.spot(value, y.low)
-            lines += f"M{across:.0f} {TOP}v{HEIGHT}"
-            self.parts.append(text(across, BOTTOM + 18, label, "middle", most=LONGEST_NAME))
-        for value, label in y.ticks:
-            _, down = self.spot(x.low, value)
-            lines += f"M{self.left} {down:.0f}h{WIDTH}"
-            self.parts.append(text(self.left - 6, down + 4, label, "end", most=LONGEST_NAME))
-        self.parts.append(f'<path d="{lines}" stroke="#000" opacity=".08"/>')
+        self.parts = [f'<rect width="{WIDTH}" height="{HEIGHT}" fill="none" stroke="#888"/>']
+        x_labels, y_labels = x.labels(WIDTH), y.labels(HEIGHT)
+        self.left = -MARGIN - _room(y_labels.values())
+        self.right = WIDTH + MARGIN
+        self.bottom = HEIGHT + MARGIN
+        anchor, angle = "middle", 0
+        room = _room(x_labels.values())
+        if room * len(x_labels) > WIDTH:  # crowded labels stand on end
+            anchor, angle = "end", -90
+            self.bottom += room
+        grid = ""
+        for across, label in x_labels.items():
+            grid += f"M{across} 0v{HEIGHT}"
+            self.text(across, HEIGHT + 12, label, anchor, angle)
+        for up, label in y_labels.items():
+            grid += f"M0 {HEIGHT - up}h{WIDTH}"
+            self.text(-6, HEIGHT - up, label, "end")
+        self.parts.append(f'<path d="{grid}" stroke="#000" opacity=".08"/>')
+        self.text(WIDTH / 2, -20, title)
+        self.text(WIDTH / 2, self.bottom - 12, x.name)
+        self.text(self.left + 14, HEIGHT / 2, y.name, angle=-90)
+
+    def text(self, x: float, y: float, words: str, anchor: str = "middle", angle: int = 0) -> None:
+        """Place text, which stays text whatever is in it."""
+        words = escape(shorten(words, LONGEST_TITLE))
+        self.parts.append(
+            f'<text transform="translate({x:.0f} {y:.0f}) rotate({angle})" y="4" '
+            f'text-anchor="{anchor}">{words}</text>'
+        )
 
     def spot(self, x: float, y: float) -> Spot:
-        """Turn values into a place in the picture."""
-        return self.left + WIDTH * self.x.share(x), BOTTOM - HEIGHT * self.y.share(y)
+        """Turn values into pixels."""
+        return WIDTH * self.x.share(x), HEIGHT * (1 - self.y.share(y))
 
-    def scatter(self, classes: Sequence[Iterable[Spot]]) -> None:
-        """Mark each class's points. Where they crowd, one marker stands for its neighbours."""
-        spots = [[self.spot(*point) for point in points] for points in classes]
-        cell = 1.0
-        while sum(map(len, spots)) > MOST_MARKERS:
-            spots = [list({(x // cell, y // cell): (x, y) for x, y in s}.values()) for s in spots]
-            cell *= 1.3
-        for kind in sorted(range(len(spots)), key=lambda kind: -len(spots[kind])):  # rare on top
-            self.parts.append(markers(spots[kind], kind))
+    def stamp(self, shape: str, spots: Iterable[Spot], mark: int, style: str) -> None:
+        """Draw a shape at some spots, in the colour of one class."""
+        path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in spots)
+        colour = COLOURS[mark % len(COLOURS)]
+        self.parts.append(f'<path d="{path}" stroke="{colour}" {style}/>')
 
-    def line(self, xs: Vector, ys: Vector) -> None:
-        """Join points up."""
-        path = " ".join("{:.1f},{:.1f}".format(*spot) for spot in map(self.spot, xs, ys))
-        style = f'fill="none" stroke="{COLOURS[3]}" stroke-width="2"'
-        self.parts.append(f'<polyline points="{path}" {style}/>')
+    def markers(self, spots: Iterable[Spot], mark: int) -> None:
+        """Draw the marker of one class at some spots."""
+        self.stamp(SHAPES[mark % len(SHAPES)], spots, mark, 'fill="none" stroke-width="1.2"')
 
-    def legend(self, title: str, names: Sequence[str]) -> None:
-        """Name the classes beside the frame, in as many columns as they need."""
-        start = self.left + WIDTH + 22
-        room = 30 + _room([title, *names])
-        self.parts.append(text(start - 6, TOP + 10, title, "start", BOLD, LONGEST_NAME))
-        for kind, name in enumerate(names):
-            column, row = divmod(kind, HEIGHT // LINE - 1)
-            x, y = start + column * room, TOP + 26 + row * LINE
-            self.parts.append(markers([(x, y)], kind))
-            self.parts.append(text(x + 10, y + 4, name, "start", most=LONGEST_NAME))
-            self.end = x + room
+    def scatter(self, xs: Vector, ys: Vector, marks: Iterable[int]) -> None:
+        """Draw a marker for each row. In a crowd, one stands for the neighbours of its class."""
+        shown = commonest_marks(map(self.spot, xs, ys), marks)
+        spots = list(shown)
+        side = 1
+        while len(spots) > MOST_MARKERS:
+            squares = {(x // side, y // side, shown[x, y]): (x, y) for x, y in spots}
+            spots = list(squares.values())
+            side += 1
+        for mark, _ in Counter(shown.values()).most_common():  # so rare classes are on top
+            self.markers([spot for spot in spots if shown[spot] == mark], mark)
+
+    def line(self, xs: Vector, ys: Vector, colour: int) -> None:
+        """Join points up, in one of the colours."""
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(self.spot, xs, ys))
+        self.parts.append(
+            f'<polyline points="{points}" fill="none" stroke="{COLOURS[colour]}" stroke-width="2"/>'
+        )
+
+    def shade(self, grid: Grid, columns: int, rows: int) -> None:
+        """Tint cells by their marks. Each is drawn as a line as thick as the cell is tall."""
+        across, down = WIDTH / columns, HEIGHT / rows
+        for mark in set(grid.values()):
+            cells = [cell for cell in grid if grid[cell] == mark]
+            spots = [(column * across, HEIGHT - (row + 0.5) * down) for column, row in cells]
+            self.stamp(f"h{across:g}", spots, mark, f'stroke-width="{down:g}" opacity=".2"')
+
+    def legend(self, title: str, names: list[str]) -> None:
+        """Name the classes beside the frame."""
+        self.text(WIDTH + 14, -LINE, title, "start")
+        for mark, name in enumerate(names):
+            self.markers([(WIDTH + 20, mark * LINE)], mark)
+            self.text(WIDTH + 30, mark * LINE, name, "start")
+        self.right += _room([title, *names])
 
 
-def _room(labels: list[str]) -> float:
-    return LETTER * min(LONGEST_NAME, max(map(width, labels), default=0))
+def _room(labels: Iterable[str]) -> int:
+    """Return the pixels that the longest label needs."""
+    return LETTER * max(map(width, labels))
 
 
-def side_by_side(*panels: Panel) -> SVG:
-    """Finish a picture of panels, each of which starts at the `end` of the one before."""
-    across, down = round(panels[-1].end), BOTTOM + 56
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
-        f'viewBox="0 0 {across} {down}" font-family="sans-serif" font-size="12">',
-        box(0, 0, across, down, 'fill="white"'),  # so that it also reads on a dark page
-    ]
+def picture(*panels: Panel) -> SVG:
+    """Put panels side by side, on white so that they also read on a dark page."""
+    down = MARGIN + max(panel.bottom for panel in panels)
+    across = 0
+    parts = []
     for panel in panels:
-        parts += panel.parts
-    return SVG("\n".join(parts) + "\n</svg>\n")
+        length = panel.right - panel.left
+        box = f"{panel.left} -{MARGIN} {length} {down}"
+        parts.append(f'<svg x="{across}" width="{length}" height="{down}" viewBox="{box}">')
+        parts += [*panel.parts, "</svg>"]
+        across += length
+    body = "\n".join(parts)
+    return SVG(
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
+        f'viewBox="0 0 {across} {down}" font-family="sans-serif" font-size="12">\n'
+        f'<rect width="100%" height="100%" fill="white"/>\n{body}\n</svg>\n'
+    )

@@ -4,17 +4,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from string import ascii_uppercase
 
 from ..model.model import Model
 from ..support.text import shorten, width
-from ..tables.dataset import Data
+from ..tables.dataset import Data, prepare
 from ..tables.schema import ColumnName
-from .view import View, commonest
+from .view import View, commonest_marks
 
 COLOURS = (32, 214, 36, 166, 175, 74, 244)  # the SVG palette, as near as a terminal has it
-SHADES = ".-'~,`"  # for the regions of a few classes; more get their own letter, in lower case
-MARGIN = 12  # columns for the labels of the y axis
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"  # for the rows of each class
+SHADES = ".-'~,`ghijklmnopqrstuvwxyz:"  # for the region of each class, and of the others
+SPARE_LINES = 7  # for the names, the x axis, the legend and the prompt
+SMALLEST = 10  # cells each way
 
 
 def scatter_text(
@@ -27,41 +28,47 @@ def scatter_text(
     colour: bool = False,
 ) -> str:
     """Do `scatter_plot` in so many columns and lines. A cell shows its commonest class."""
-    view = View(data, target, (x, y), len(ascii_uppercase))
-    letters = [name[0].upper() for name in view.names]
-    if len(set(letters) & set(ascii_uppercase + "0123456789")) < len(letters):
-        letters = list(ascii_uppercase)
-    shades = list(SHADES if len(view.names) <= len(SHADES) else ascii_uppercase.lower())
+    view = View(prepare(data, target=target), x, y)
+    letters = [name[0].upper() for name in view.legend]
+    if len(set(letters) & set(LETTERS)) < len(letters):  # initials will not do
+        letters = list(LETTERS)
+    shades = list(SHADES)
     if colour:
         letters, shades = _painted(letters), _painted(shades)
-    across = max(20, min(120, size[0] - MARGIN - 3))
-    down = max(10, min(40, size[1] - 7))
+    down = max(SMALLEST, size[1] - SPARE_LINES)
+    labels = view.y.labels(down)
+    margin = max(map(width, labels.values())) + 2
+    across = max(SMALLEST, size[0] - margin - 1)
 
-    grid = [[" "] * across for _ in range(down)]
+    symbols = {}
     if regions:
-        grid = [[shades[mark] for mark in row] for row in view.regions(regions, across, down)]
-    rows = [int((1 - view.y.share(value)) * down) for value in view.ys]
-    columns = [int(view.x.share(value) * across) for value in view.xs]
-    for (row, column), mark in commonest(zip(rows, columns), view.marks).items():
-        grid[row][column] = letters[mark]
+        for cell, mark in view.regions(regions, across, down).items():
+            symbols[cell] = shades[mark]
+    columns = [view.x.cell(value, across) for value in view.x.values]
+    rows = [view.y.cell(value, down) for value in view.y.values]
+    for cell, mark in commonest_marks(zip(columns, rows), view.marks).items():
+        symbols[cell] = letters[mark]
 
     lines = [shorten(view.y.name, across)]
-    labels = {int((1 - view.y.share(value)) * down): label for value, label in view.y.ticks}
-    for row, cells in enumerate(grid):
-        label = shorten(labels.get(row, ""), MARGIN)
-        lines.append(" " * (MARGIN - width(label)) + label + " |" + "".join(cells))
+    for row in reversed(range(down)):
+        label = labels.get(row, "") + " |"
+        drawn = "".join(symbols.get((column, row), " ") for column in range(across))
+        lines.append(" " * (margin - width(label)) + label + drawn)
+    lines.append("+".rjust(margin) + "-" * across)
     foot = ""
-    for value, label in view.x.ticks:
-        label = shorten(label, MARGIN)
-        gap = MARGIN + 2 + int(view.x.share(value) * across) - width(label) // 2 - width(foot)
-        foot += " " * gap + label if gap > 0 else ""
-    lines += [" " * MARGIN + " +" + "-" * across, foot]
-    lines += [" " * MARGIN + shorten(view.x.name, across).center(across)]
-    lines += [shorten(view.data.schema.target.name, 28) + ":"]
-    for letter, shade, name in zip(letters, shades, view.names):
-        lines[-1] += f"   {letter}{shade if regions else ''} {shorten(name, 28)}"
+    for column, label in view.x.labels(across).items():
+        start = margin + column - width(label) // 2
+        if width(foot) < start <= size[0] - width(label):  # it has room
+            foot += " " * (start - width(foot)) + label
+    legend = view.title + ":"
+    for letter, shade, name in zip(letters, shades, view.legend):
+        legend += f"   {letter}{shade if regions else ''} {name}"
+    lines += [foot, shorten(view.x.name, across).center(margin + across), legend]
     return "\n".join(map(str.rstrip, lines))
 
 
-def _painted(marks: list[str]) -> list[str]:
-    return [f"\x1b[38;5;{COLOURS[n % len(COLOURS)]}m{mark}\x1b[0m" for n, mark in enumerate(marks)]
+def _painted(symbols: list[str]) -> list[str]:
+    return [
+        f"\x1b[38;5;{COLOURS[mark % len(COLOURS)]}m{symbol}\x1b[0m"
+        for mark, symbol in enumerate(symbols)
+    ]

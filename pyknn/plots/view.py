@@ -4,118 +4,145 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
-from ..core.scaling import min_max, scale
+from ..core.scaling import min_max, scale, z_score
 from ..estimators.neighbors import KNNClassifier, KNNRegressor
 from ..model.model import Model
-from ..support.checks import Vector
 from ..support.errors import DataError
 from ..support.points import Item, take
-from ..support.text import brief, fold, some_of
-from ..tables.dataset import Data, prepare
+from ..support.text import brief, fold, shorten, some_of
+from ..tables.dataset import Dataset
 from ..tables.encoder import Encoder
 from ..tables.schema import ColumnName
-from .axes import Axis
+from .axes import LONGEST_LABEL, Axis
 
+Grid = dict[tuple[int, int], int]  # a mark for each (column, row), from the bottom left
+
+MOST_CLASSES = 26  # that a picture tells apart: one for each letter
 BANDS = 5  # a numeric target is shown as this many equally common ranges
 TRIAL_ROWS = 2000  # that choose the columns
 
 
 class View:
-    """`marks` has each row's place in the legend. Missing numbers are drawn at the median."""
+    """`legend` names the classes, and `marks` has each row's place in it.
+
+    Missing numbers are drawn at the median. With one feature, the y axis shows the target.
+    """
 
     def __init__(
-        self, table: Data, target: ColumnName | None, axes: Iterable[ColumnName | None], most: int
+        self, data: Dataset, x: ColumnName | None = None, y: ColumnName | None = None
     ) -> None:
-        self.data = data = prepare(table, target=target)
-        self.encoder = Encoder(data.schema.features, data.columns)
+        self.data = data
+        self.features = data.schema.features
         self.classify = data.schema.task == "classify"
-        self.keys, self.names = self._legend(most)
-        self.marks = list(map(self.mark, data.answers))
-        columns = self.encoder.encode(data.columns).columns
-        chosen = list(map(self._find, axes))
-        spare = [place for place in self._ranking(columns) if place not in chosen]
-        filled = [spare.pop(0) if spare and place is None else place for place in chosen]
-        self.places = [place for place in filled if place is not None]
-        self.xs, self.ys = columns[self.places[0]], columns[self.places[-1]]
-        self.x, self.y = self._axis(self.places[0], self.xs), self._axis(self.places[-1], self.ys)
-        if len(self.places) == 1:  # with one feature, show the target
-            self.ys = self.marks if self.classify else data.answers
-            self.y = Axis(data.schema.target.name, self.ys, self.names if self.classify else ())
+        self.encoder = Encoder(self.features, data.columns)
+        self.columns = self.encoder.encode(data.columns).columns
+        self.legend = [shorten(name, LONGEST_LABEL) for name in self._name_classes()]
+        self.marks = list(map(self._mark, data.answers))
 
-    def _legend(self, most: int) -> tuple[list[Any], list[str]]:
-        """Return the labels shown, or the low end of each band; and their names."""
+        self.places = [self._find(name) for name in (x, y) if name is not None]
+        for place in sorted(range(len(self.features)), key=self._rank):
+            if len(self.places) < 2 and place not in self.places:
+                self.places.append(place)
+        if x is None and y is not None:
+            self.places.reverse()
+
+        name, _, kind = data.schema.target
+        self.title = shorten(name, LONGEST_LABEL)
+        self.x = self._axis(self.places[0])
+        if len(self.places) == 2:
+            self.y = self._axis(self.places[1])
+        elif self.classify:
+            self.y = Axis(name, self.marks, categories=self.legend)
+        else:
+            self.y = Axis(name, data.answers, kind)
+
+    def _name_classes(self) -> list[str]:
+        """Choose `keys`, the commonest classes or the low end of each band, and name them."""
         show = self.data.schema.show
+        answers = sorted(self.data.answers)
         if self.classify:
-            common = [label for label, _ in Counter(self.data.answers).most_common()]
-            shown = sorted(common if len(common) <= most else common[: most - 1])
-            return shown, list(map(show, shown)) + ["(others)"] * (len(common) > most)
-        ordered = sorted(self.data.answers)
-        lows = sorted({ordered[len(ordered) * band // BANDS] for band in range(BANDS)})
-        return lows, [f"{show(a)} to {show(b)}" for a, b in zip(lows, [*lows[1:], ordered[-1]])]
+            self.keys = commonest_classes(answers)
+            names = list(map(show, self.keys))
+            if len(set(answers)) > MOST_CLASSES:
+                names.append("(others)")
+            return names
+        self.keys = sorted({answers[len(answers) * band // BANDS] for band in range(BANDS)})
+        highs = [*self.keys[1:], answers[-1]]
+        return [f"{show(low)} to {show(high)}" for low, high in zip(self.keys, highs)]
 
-    def mark(self, answer: Any) -> int:
+    def _mark(self, answer: Any) -> int:
         """Return an answer's place in the legend."""
-        if self.classify:
-            return self.keys.index(answer) if answer in self.keys else len(self.keys)
-        return bisect_right(self.keys, answer, 1) - 1
+        if not self.classify:
+            return bisect_right(self.keys, answer, 1) - 1
+        if answer in self.keys:
+            return self.keys.index(answer)
+        return MOST_CLASSES
 
-    def _find(self, column: ColumnName | None) -> int | None:
-        if column is None:
-            return None
-        features = self.data.schema.features
-        spellings = [fold(f.name) for f in features] + [str(f.place + 1) for f in features]
-        if fold(str(column)) not in spellings:
-            names = some_of([feature.name for feature in features], 20)
-            raise DataError(f"{column!r} is not one of the features: {names}")
-        return spellings.index(fold(str(column))) % len(features)
+    def _find(self, name: ColumnName) -> int:
+        """Return a feature's place, given its name or its number in the table."""
+        for place, feature in enumerate(self.features):
+            if fold(str(name)) in (fold(feature.name), str(feature.place + 1)):
+                return place
+        names = some_of([feature.name for feature in self.features], 20)
+        raise DataError(f"{name!r} is not one of the features: {names}")
 
-    def _ranking(self, columns: Sequence[Vector]) -> list[int]:
-        """Put quantities before categories, and first those that best separate the classes."""
+    def _rank(self, place: int) -> float:
+        """The more of a feature's variance lies between the classes, the lower its rank.
+
+        The codes of categories are no quantities, so they come last.
+        """
+        if self.features[place].categorical:
+            return 0
         stride = 1 + len(self.marks) // TRIAL_ROWS
-        merits = [
-            (feature.categorical, -_separation(column[::stride], self.marks[::stride]))
-            for feature, column in zip(self.data.schema.features, columns)
-        ]
-        return sorted(range(len(columns)), key=merits.__getitem__)
+        column = self.columns[place][::stride]
+        column = scale(column, *min_max(column))  # so that no sum can overflow
+        marks = self.marks[::stride]
+        totals = [0.0] * len(self.legend)
+        for value, mark in zip(scale(column, *z_score(column)), marks):
+            totals[mark] += value
+        return -sum(totals[mark] ** 2 / size for mark, size in Counter(marks).items())
 
-    def _axis(self, place: int, values: Vector) -> Axis:
-        feature = self.data.schema.features[place]
-        names = list(map(brief, self.encoder.summary(place))) if feature.categorical else ()
-        return Axis(feature.name, values, names, feature.kind)
+    def _axis(self, place: int) -> Axis:
+        feature = self.features[place]
+        categories = []
+        if feature.categorical:
+            categories = list(map(brief, self.encoder.summary(place)))
+        return Axis(feature.name, self.columns[place], feature.kind, categories)
 
-    def regions(self, model: Model | bool, across: int, down: int) -> list[list[int]]:
-        """Fit a model to the columns shown, and return its answers on a grid, top row first."""
-        data, places = self.data, list(dict.fromkeys(self.places))
+    def regions(self, model: Model | bool, across: int, down: int) -> Grid:
+        """Fit a model to the columns shown, and mark its answer in each cell of a grid."""
         if not isinstance(model, Model):
             model = Model(KNNClassifier() if self.classify else KNNRegressor())
-        schema = data.schema._replace(features=take(data.schema.features, places))
-        model = model.clone().fit(data._replace(schema=schema, columns=take(data.columns, places)))
-        ys, xs = zip(*product(self.y.centres(down)[::-1], self.x.centres(across)))
-        columns = []
+        places = list(dict.fromkeys(self.places))  # x and y may be the same feature
+        schema = self.data.schema._replace(features=take(self.features, places))
+        shown = self.data._replace(schema=schema, columns=take(self.data.columns, places))
+        model = model.clone().fit(shown)
+
+        xs, ys = zip(*product(self.x.centres(across), self.y.centres(down)))
+        queries = []
         for place, values in zip(places, (xs, ys)):
-            if data.schema.features[place].categorical:
-                values = tuple(take(self.encoder.summary(place), list(map(round, values))))
-            columns.append(values)
-        marks = list(map(self.mark, model.estimator.predict(model._encode(columns))))
-        return [marks[start : start + across] for start in range(0, len(marks), across)]
+            if self.features[place].categorical:
+                categories = self.encoder.summary(place)
+                values = tuple(categories[round(value)] for value in values)
+            queries.append(values)
+        answers = model.estimator.predict(model._encode(queries))
+        cells = product(range(across), range(down))
+        return dict(zip(cells, map(self._mark, answers)))
 
 
-def commonest(spots: Iterable[Item], marks: Iterable[int]) -> dict[Item, int]:
+def commonest_classes(answers: Iterable[Any]) -> list[Any]:
+    """Return as many classes as a picture can tell apart, in order."""
+    return sorted(answer for answer, _ in Counter(answers).most_common(MOST_CLASSES))
+
+
+def commonest_marks(spots: Iterable[Item], marks: Iterable[int]) -> dict[Item, int]:
     """Where rows fall on the very same spot, only their commonest class can be shown."""
-    return dict(pair for pair, _ in reversed(Counter(zip(spots, marks)).most_common()))
-
-
-def _separation(column: Vector, marks: Sequence[int]) -> float:
-    """Return the share of a column's variance that lies between the classes."""
-    values = scale(column, *min_max(column))
-    mean = sum(values) / len(values)
-    classes = defaultdict(list)
-    for value, mark in zip(values, marks):
-        classes[mark].append(value - mean)
-    between = sum(sum(gaps) ** 2 / len(gaps) for gaps in classes.values())
-    return between / (sum((value - mean) ** 2 for value in values) or 1)
+    shown: dict[Item, int] = {}
+    for (spot, mark), _ in Counter(zip(spots, marks)).most_common():
+        shown.setdefault(spot, mark)
+    return shown
