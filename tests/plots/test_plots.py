@@ -1,5 +1,6 @@
 import re
 from random import Random
+from string import ascii_uppercase
 from xml.etree import ElementTree
 
 import pytest
@@ -98,3 +99,137 @@ def test_the_terminal_plot_needs_no_colour(cli):
     assert drawn.isascii()
     assert "\x1b" not in drawn
     assert "D didntLike   L largeDoses   S smallDoses" in drawn
+
+
+AGES = "age,income,kind\n18,30,a\n40,52,b\n55,61,a\n78,44,b\n"
+ZEROS = "zero,size,kind\n0,1,a\n0,2,a\n0,8,b\n0,9,b\n"
+DATES = "day,sales\n" + "".join(f"2024-{n:02}-15,{n * n}.5\n" for n in range(1, 13))
+TRUTHS = "member,size,kind\ntrue,1,a\nfalse,2,a\ntrue,8,b\nfalse,9,b\n"
+DATE = r"202\d-\d\d-\d\d"
+
+
+@pytest.fixture
+def drawn(cli, tmp_path):
+    """Run a command that ends in its option for an SVG file, and return the picture's texts."""
+
+    def run(*words):
+        cli(*words, tmp_path / "plot.svg")
+        return texts((tmp_path / "plot.svg").read_text("utf-8"))
+
+    return run
+
+
+@pytest.fixture(params=["terminal", "svg"])
+def plot(request, cli, drawn, monkeypatch):
+    """Run `plot` one way or the other, and return the words in the picture."""
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
+
+    def run(*words):
+        if request.param == "svg":
+            return " ".join(drawn("plot", *words, "-o")).split()
+        lines = cli("plot", *words).out.splitlines()
+        assert len(lines) < 24
+        assert max(map(len, lines[:-1])) <= 80  # the legend may wrap
+        return " ".join(lines).split()
+
+    return run
+
+
+def dates_in(words):
+    return [word for word in words if re.fullmatch(DATE, word)]
+
+
+def test_four_rows_draw(plot, write):
+    assert {"age", "income", "a", "b", "20", "70"} <= set(plot(write(AGES)))
+
+
+def test_each_row_is_drawn_where_it_lies(write):
+    table = read_table(write(AGES))
+    grid = re.findall(r"\|(.*)", scatter_text(table, x="age", y="income"))
+    highest_first = [(line.strip(), len(line)) for line in grid if line]
+    assert [letter for letter, _ in highest_first] == list("ABBA")
+    at_55, at_40, at_78, at_18 = (column for _, column in highest_first)
+    assert at_18 < at_40 < at_55 < at_78
+
+
+@pytest.mark.parametrize("axis", ["--x", "--y"])
+def test_a_column_of_zeros_draws(plot, write, axis):
+    assert {"zero", "-1", "0", "1"} <= set(plot(write(ZEROS), axis, "zero", "--regions", "-k", 1))
+
+
+@pytest.mark.parametrize("axis", ["--x", "--y"])
+def test_true_and_false_are_named(plot, write, axis):
+    words = plot(write(TRUTHS), axis, "member", "--regions", "-k", 1)
+    assert {"true", "false"} <= set(words)
+    assert "0.5" not in words
+
+
+def test_a_date_on_an_axis_is_a_date(plot, write):
+    assert len(dates_in(plot(write(DATES), "--regions"))) >= 3
+
+
+def test_a_date_under_a_fitted_curve_is_a_date(drawn, write):
+    words = drawn("train", write(DATES), "--method", "linear", "--plot")
+    assert "The fitted curve" in words
+    assert len(dates_in(words)) >= 3
+
+
+def test_a_date_as_the_target_is_a_date(plot, write):
+    words = plot(write(DATES), "--target", "day", "--regions")
+    assert len(dates_in(words)) >= 10 + 3  # the ends of five bands, and the y axis
+
+
+@pytest.mark.parametrize("command", [["evaluate"], ["train"], ["train", "--method", "linear"]])
+def test_a_predicted_date_is_a_date(drawn, write, command):
+    assert len(dates_in(drawn(*command, write(DATES), "--target", "day", "--plot"))) >= 2
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ([IRIS, "--features", "petal_length"], {"petal_length", "species", "setosa"}),
+        ([PENGUINS, "--features", "island"], {"Biscoe", "Torgersen", "Gentoo"}),
+        ([PENGUINS, "--x", "island", "--y", "sex"], {"Dream", "female", "(missing)"}),
+        ([IRIS, "--x", "petal_width", "--y", "petal_width"], {"petal_width"}),
+        ([PENGUINS, "--x", "island", "--y", "island"], {"Dream"}),
+    ],
+)
+def test_regions_draw_on_any_columns(plot, words, expected):
+    assert expected <= set(plot(*words, "--regions"))
+
+
+@pytest.mark.parametrize("columns", [{}, {"x": "n", "y": "n"}])
+def test_regions_of_one_feature_are_upright_bands(columns):
+    table = Table.from_rows([[n, "low" if n < 10 else "high"] for n in range(20)], "nz")
+    for line in re.findall(r"\|(.*)", scatter_text(table, regions=True, **columns)):
+        assert re.fullmatch(r"[-L]{30,}[.H]{30,}", line)
+
+
+@pytest.mark.parametrize("prefix", ["", "a rather long name for a class, "])
+def test_a_confusion_matrix_names_26_classes_both_ways(drawn, write, prefix):
+    rows = [f'{n // 5 * 10 + n % 5},"{prefix}{ascii_uppercase[n // 5]}"' for n in range(26 * 5)]
+    table = write("\n".join(["size,label", *rows]))
+    words = drawn("evaluate", table, "--leave-one-out", "-k", 1, "--plot")
+    assert words.count("5") == 26
+    names = [word[-1] for word in words if word[-1] in ascii_uppercase]
+    assert sorted(names) == sorted(ascii_uppercase * 2)
+
+
+def test_classes_past_26_are_drawn_as_one(plot, write):
+    rows = [f"{n},{n % 7},class{n % 40}" for n in range(120)]
+    words = plot(write("\n".join(["a,b,label", *rows])), "--regions")
+    assert "(others)" in words
+    assert sum(word.startswith("class") for word in words) == 26
+
+
+def test_huge_numbers_matter_only_on_an_axis(plot, cli, write):
+    table = write("a,b,huge,kind\n1,2,1e308,p\n2,1,1.5e308,q\n3,5,1.7e308,p\n")
+    assert "kind" in " ".join(plot(table, "--x", "a", "--y", "b"))
+    assert "too large to draw" in cli("plot", table, "--x", "huge", status=1).err
+
+
+def test_a_class_that_is_only_predicted_has_a_place_in_the_matrix(drawn, write):
+    test = write("age,income,kind\n18,30,b\n78,44,b\n", "test.csv")
+    words = drawn("evaluate", write(AGES), "--test", test, "-k", 1, "--plot")
+    assert [words.count(word) for word in ("a", "b", "1")] == [2, 2, 2]
