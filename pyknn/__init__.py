@@ -11,6 +11,7 @@ __version__ = "0.2.0"
 
 # Each name is loaded on first use, so that a program pays only for what it takes.
 _HOMES = {
+    "CurveRegression": ".estimators.curves",
     "DataError": ".support.errors",
     "Error": ".support.errors",
     "Evaluation": ".evaluation.results",
@@ -37,6 +38,7 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from .estimators.curves import CurveRegression as CurveRegression
     from .estimators.functions import classify as classify
     from .estimators.linear import LinearRegression as LinearRegression
     from .estimators.logistic import LogisticRegression as LogisticRegression

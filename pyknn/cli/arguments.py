@@ -28,6 +28,12 @@ def names(text: str) -> list[str]:
     return [name.strip() for name in text.split(",")]
 
 
+def numbers(text: str) -> dict[str, float]:
+    """Read "a=1, b=2"."""
+    pairs = [pair.rsplit("=") for pair in names(text)]
+    return {name.strip(" `"): float(value) for name, value in pairs}
+
+
 def count(text: str) -> int | str:
     """Read a whole number of 1 or more, or "auto"."""
     return text if text == "auto" else int(text)
@@ -72,7 +78,9 @@ def _learning(parser: Parser, data: str = DATA, tuning: bool = False) -> None:
     add("--metric", metavar="NAME", help="manhattan, chebyshev, cosine or hamming (euclidean)")
     add("--ties", metavar="NAME", help="first gives a tied place to the earliest row (share)")
     if not tuning:
-        add = parser.add_argument_group("linear and logistic").add_argument
+        add = parser.add_argument_group("linear, logistic and curves").add_argument
+        add("--formula", metavar="TEXT", help='fit a curve, such as "a * exp(-minutes / t) + c"')
+        add("--start", type=numbers, metavar="a=1,b=2", help="first values for it (guessed)")
         add("--degree", type=int, metavar="N", help="add powers of each numeric column (1)")
         add("--l2", type=float, metavar="X", help="penalty on large weights (linear 0, logistic 1)")
         add(

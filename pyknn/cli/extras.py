@@ -19,12 +19,14 @@ def plot(arguments: Namespace) -> None:
     """Draw two columns, marked by class."""
     from shutil import get_terminal_size
 
-    from ..plots import scatter_plot, scatter_text
+    from ..plots import fit_plot, scatter_plot, scatter_text
 
     model, data = model_and_data(arguments)
     choices = given(arguments, "x", "y")
-    choices["regions"] = arguments.regions and model
-    if arguments.output:
+    choices["regions"] = (arguments.regions or arguments.formula) and model
+    if arguments.output and arguments.formula and not arguments.regions:
+        fit_plot(model.fit(data), data).save(arguments.output)
+    elif arguments.output:
         scatter_plot(data, **choices).save(arguments.output)
     else:
         plain = os.environ.get("NO_COLOR") or os.environ.get("TERM", "dumb") == "dumb"

@@ -14,7 +14,7 @@ from ..model.model import Model
 from ..support.checks import check_count
 from ..support.errors import DataError, UsageError
 from ..tables.bitmaps import holds_bitmaps, inside_zip, read_bitmaps
-from ..tables.dataset import Dataset, prepare
+from ..tables.dataset import Dataset
 from ..tables.reader import read_table
 from ..tables.table import Table
 from . import console
@@ -23,7 +23,7 @@ LAYOUT = ("header", "names", "skip_rows", "delimiter", "encoding")
 CONVENTIONS = ("missing", "decimal", "date_order", "match_case")
 COLUMNS = ("target", "features", "ignore", "categorical")
 KNN = ("k", "metric", "weights", "ties", "engine")
-SETTINGS = (*KNN, "degree", "l2", "intercept", "learning_rate", "iterations")
+SETTINGS = (*KNN, "degree", "l2", "intercept", "learning_rate", "iterations", "formula", "start")
 
 
 def given(arguments: Namespace, *names: str) -> dict[str, Any]:
@@ -53,22 +53,30 @@ def model_and_data(arguments: Namespace) -> tuple[Model, Dataset]:
     """Read the training data, say what was done to it, and set up a model to suit it."""
     if arguments.jobs != "auto":
         check_count("jobs", arguments.jobs)
-    method = arguments.method or "knn"
-    maker = find(PREDICTORS["knn classifier" if method == "knn" else method])
-    foreign = tuple(name for name in SETTINGS if name not in maker._setting_names())
-    refuse(arguments, foreign, f"is not for --method {method}")
-    if method != "knn" and arguments.task not in (None, maker._task):
-        raise UsageError(f"--method {method} cannot {arguments.task}")
-    task = arguments.task or ("regress" if maker._task == "regress" else None)
-    data = prepare(read(arguments, arguments.data), task, **given(arguments, *COLUMNS))
-    if data.schema.task != maker._task:
+    method = arguments.method or ("curve" if given(arguments, "formula") else "knn")
+    model = _model(arguments, "knn classifier" if method == "knn" else method)
+    if method != "knn" and arguments.task not in (None, model.task):
+        raise UsageError(f"a {method} model cannot {arguments.task}")
+    task = arguments.task or ("regress" if model.task == "regress" else None)
+    data = model._prepare(read(arguments, arguments.data), task, **given(arguments, *COLUMNS))
+    if data.schema.task != model.task:
         if method != "knn":
             advice = "Use --method linear, or insist with --task classify"
             raise DataError(f"the target looks like a quantity, not classes. {advice}")
-        maker = find(PREDICTORS["knn regressor"])
+        model = _model(arguments, "knn regressor")
     console.note(arguments, data.notes)
-    estimator = maker(**given(arguments, *maker._setting_names()))
-    return Model(estimator, **given(arguments, "scale")), data
+    return model, data
+
+
+def _model(arguments: Namespace, kind: str) -> Model:
+    maker = find(PREDICTORS[kind])
+    names = maker._setting_names()
+    refuse(
+        arguments,
+        tuple(name for name in SETTINGS if name not in names),
+        f"is not for a {kind} model",
+    )
+    return Model(maker(**given(arguments, *names)), **given(arguments, "scale"))
 
 
 def protect_inputs(arguments: Namespace) -> None:

@@ -80,7 +80,8 @@ def _draw(arguments: Namespace, plot: str, *subjects: object) -> None:
 
 def _report(arguments: Namespace, data: Dataset, document: State, lines: list[str]) -> None:
     if not document.get("converged", True):  # a fit that fell short is said even under --quiet
-        advice = "drop --learning-rate" if arguments.learning_rate else "simplify the model"
+        advice = "drop --learning-rate" if arguments.learning_rate else "raise --l2"
+        advice = "try another --start" if arguments.formula else advice
         console.tell(f"warning: the fit has not converged: raise --iterations, or {advice}")
     schema = data.schema
     features = [feature.name for feature in schema.features]

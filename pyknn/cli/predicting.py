@@ -15,7 +15,7 @@ from itertools import islice, repeat
 from typing import Any
 
 from ..model.explanations import explanations
-from ..model.model import Model
+from ..model.model import Model, naming_rows
 from ..support.errors import DataError, UsageError
 from ..support.files import replacing
 from ..support.points import Points
@@ -49,8 +49,9 @@ def predict(arguments: Namespace) -> None:
             console.note(arguments, table.notes)
             columns = model._columns(table)
             surprises += model._encoder.surprises(columns)
-            for text in _results(arguments, model, table, columns, header=part == 0):
-                console.write(text, file)
+            with naming_rows(table):
+                for text in _results(arguments, model, table, columns, header=part == 0):
+                    console.write(text, file)
     _note_surprises(arguments, surprises)
 
 

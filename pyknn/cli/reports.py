@@ -125,6 +125,13 @@ def training(model: Model, data: Dataset, summary: State, path: str) -> list[str
         steps = count_of(summary["iterations"], "iteration")
         facts["Descent"] = f"{state} after {steps}, cost {summary['cost']:.10g}"
     lines = heading(data, facts | {"Saved": path})
+    if "parameters" in summary:
+        rows = [["parameter", "value", "standard error"]]
+        for name, value in summary["parameters"].items():
+            error = summary["standard_errors"][name]
+            shown = "the data cannot determine it" if error is None else f"{error:.4g}"
+            rows.append([name, f"{value:.10g}", shown])
+        lines += ["", *align(rows)]
     if "terms" in summary:
         lines.append("")
         for title, equation in zip(sum_names(model), summary.get("equations", [summary])):

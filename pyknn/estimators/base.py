@@ -133,6 +133,10 @@ class Predictor(Estimator):
     _measure: scores.Measure  # what tuning goes by
     _uses_distances = False  # then its points are scaled first, and it needs them again to load
 
+    def _wanted(self, names: Sequence[str]) -> list[str]:
+        """Pick the features out of a table's names, if the settings say which they are."""
+        return []
+
     def _fit(self, points: Rows, answers: Iterable[Any], trace: Trace | None = None) -> None:
         raise NotImplementedError
 

@@ -9,6 +9,7 @@ PREDICTORS = {
     "knn regressor": "neighbors.KNNRegressor",
     "linear": "linear.LinearRegression",
     "logistic": "logistic.LogisticRegression",
+    "curve": "curves.CurveRegression",
 }
 SCALERS = {
     "minmax": "scalers.MinMaxScaler",

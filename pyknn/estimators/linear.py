@@ -11,17 +11,19 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import frexp, fsum, ldexp
 from operator import mul
 from typing import Any, NamedTuple
 from warnings import warn
 
+from ..core import scaling
 from ..regression.fitting import MOST_ITERATIONS, minimize
 from ..regression.losses import Design, LinearLoss, SquaredLoss, split
 from ..regression.textbook import textbook_descent
 from ..support.checks import Rows, Vector, are_finite, check_count, check_size
 from ..support.errors import DataError, UsageError
-from ..support.points import Points, extent
+from ..support.points import Points, convert, extent
 from .base import Contribution, Predictor, Reasons, Regressor, State, Trace
 
 MOST_TERMS = 2000
@@ -152,7 +154,7 @@ class LinearModel(Predictor):
         coarseness = [1.0] * len(columns)
         for column, (centre, scale, shares) in zip(points.columns, self._bases):
             if not shares:
-                first = tuple([(value - centre) / scale for value in column])
+                first = tuple(convert(column, partial(scaling.scale, centre=centre, spread=scale)))
                 columns.append(first)
                 coarseness.append(min(1 + abs(centre) / scale, 1e8))  # centring magnifies it
                 for _ in range(1, self._degree):

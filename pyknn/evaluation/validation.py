@@ -11,13 +11,13 @@ from typing import Any
 
 from ..estimators import tuning
 from ..estimators.base import Predictor, State
-from ..model.model import Model
+from ..model.model import Model, naming_rows
 from ..support.copies import Groups
 from ..support.errors import DataError, UsageError
 from ..support.points import extent, take
 from ..support.processes import Executor, Jobs, parallel_map
 from ..support.text import count_of
-from ..tables.dataset import Data, Dataset, Schema, prepare, prepare_like
+from ..tables.dataset import Data, Dataset, Schema, prepare_like
 from ..tables.kinds import NUMBER
 from ..tables.schema import ColumnNames, Feature
 from ..tables.table import Table
@@ -165,7 +165,8 @@ def _fit_and_predict(
     model: Model, training: Dataset, testing: Dataset, executor: Executor | None
 ) -> tuple[list[Any], State]:
     model = model.clone().fit(training)
-    return model.estimator.predict(model._encode(testing.columns), executor), _facts(model)
+    with naming_rows(testing):
+        return model.estimator.predict(model._encode(testing.columns), executor), _facts(model)
 
 
 def _facts(model: Model) -> State:
@@ -208,10 +209,10 @@ def _prepare(
     model = model if isinstance(model, Model) else Model(model, scale="none")
     model = model.clone() if jobs == 1 else model.clone(jobs=jobs)
     if is_table or target is None:
-        return model, prepare(data, model.task, target, *columns)
+        return model, model._prepare(data, model.task, target, *columns)
     answers = model.estimator._check_answers(target)
     points = model.estimator._check_training(data, answers)
-    features = [Feature(f"x{place + 1}", place, NUMBER) for place in range(points.width + 1)]
+    features = [Feature(f"column{place + 1}", place, NUMBER) for place in range(points.width + 1)]
     schema = Schema(features[:-1], features[-1], model.task, len(features))
     origins = [f"row {row}" for row in range(len(points))]
     return model, Dataset(schema, points.columns, answers, origins, "the points")

@@ -4,23 +4,35 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal
 
 from ..estimators.base import Classifier, Predictor, State, Trace
 from ..estimators.catalog import PREDICTORS, SCALERS, find
 from ..estimators.scalers import Scaler
-from ..support.checks import check_choice
-from ..support.errors import UsageError
+from ..support.checks import are_finite, check_choice
+from ..support.errors import DataError, RowError, UsageError
 from ..support.files import Path
 from ..support.packing import pack, unpack
 from ..support.points import Points, extent
 from ..support.processes import Executor
-from ..tables.dataset import Data, Schema, Values, as_table, prepare
+from ..tables.dataset import Data, Dataset, Schema, Values, as_table, prepare
 from ..tables.encoder import Encoder
 from ..tables.kinds import Kind
 from ..tables.schema import ColumnName, ColumnNames, Feature
+from ..tables.table import Table, where
 from . import file
+
+
+@contextmanager
+def naming_rows(data: Table | Dataset) -> Iterator[None]:
+    """If a query has no answer, say where in the data it came from."""
+    try:
+        yield
+    except RowError as error:
+        row, problem = error.args
+        raise DataError(f"{data.source}, {where(data.origins[row])}: {problem}") from None
 
 
 class Model:
@@ -63,7 +75,7 @@ class Model:
         categorical: ColumnNames = None,
     ) -> Model:
         """Learn to predict one column from the others. Give columns by name, or number from 1."""
-        data = prepare(table, self.task, target, features, ignore, categorical)
+        data = self._prepare(table, self.task, target, features, ignore, categorical)
         self.schema_, self.notes_, self._origins = data.schema, data.notes, data.origins
         self._source = os.path.basename(os.path.normpath(data.source))
         self._encoder = Encoder(data.schema.features, data.columns)
@@ -71,6 +83,26 @@ class Model:
         self._scaler.fit(self._points, data.answers)
         self.estimator._fit(self._scaler._scale(self._points), data.answers, trace)
         return self
+
+    def _prepare(
+        self,
+        data: Data,
+        task: str | None,
+        target: ColumnName | None = None,
+        features: ColumnNames = None,
+        ignore: ColumnNames = None,
+        categorical: ColumnNames = None,
+    ) -> Dataset:
+        """Do `prepare`. A formula names its features, and its target is the last other column."""
+        if isinstance(data, Dataset):
+            return data
+        table = as_table(data)
+        if features is None and (wanted := self.estimator._wanted(table.names)):
+            features = wanted
+            spare = [name for name in table.names if name not in wanted]
+            if target is None and table.names[-1] in wanted and spare:
+                target = spare[-1]
+        return prepare(table, task, target, features, ignore, categorical)
 
     def _columns(self, table: Data) -> list[Values]:
         """Find the model's features in a table: by name, or by position with no header."""
@@ -83,7 +115,9 @@ class Model:
 
     def predict(self, table: Data, executor: Executor | None = None) -> list[Any]:
         """Return an answer for every row."""
-        return list(self.estimator.predict(self._encode(self._columns(table)), executor))
+        table = as_table(table)
+        with naming_rows(table):
+            return list(self.estimator.predict(self._encode(self._columns(table)), executor))
 
     def predict_proba(self, table: Data, executor: Executor | None = None) -> list[list[float]]:
         """Return each class's probability, in the order of `classes_`, for every row."""
@@ -147,7 +181,9 @@ class Model:
         self._encoder = Encoder(features, summaries=state["summaries"])
         # One made-up row has the last category, or the highest number, of every column.
         sample = [summary[-1:] for summary in state["summaries"]]
-        self._encoder.surprises(sample)
+        for feature, summary in zip(features, state["summaries"]):
+            if not feature.categorical and (len(summary) != 3 or not are_finite(summary)):
+                raise ValueError(f"the summary of {feature.name} is not three numbers")
         self._points = self._encoder.encode(sample)
         if self.estimator._uses_distances:
             columns = list(map(unpack, state["points"]))

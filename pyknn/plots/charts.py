@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 from itertools import repeat
+from math import log10
 
 from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
@@ -18,6 +19,7 @@ from .view import View, commonest_classes
 
 BLUE, GREEN, RED = 0, 2, 3  # the marks that have these colours
 CURVE_STEPS = 300
+STEEP_FALL = 30  # of the cost, past which all but the first steps would look flat
 COLUMNS, ROWS = 104, 52  # of the grid on which regions are shaded
 
 
@@ -112,7 +114,11 @@ def fit_plot(model: Model, table: Data) -> SVG:
         return picture(panel)
     iterations, costs = zip(*model.estimator.history_)
     title = f"The cost over {count_of(iterations[-1], 'iteration')}"
-    falling = Panel(title, Axis("iteration", iterations), Axis("cost", costs))
+    name = "cost"
+    if max(costs) > STEEP_FALL * min(costs) > 0:
+        name = "log₁₀ of the cost"
+        costs = tuple(map(log10, costs))
+    falling = Panel(title, Axis("iteration", iterations), Axis(name, costs))
     falling.line(iterations, costs, RED)
     return picture(panel, falling)
 

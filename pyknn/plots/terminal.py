@@ -41,7 +41,13 @@ def scatter_text(
     across = max(SMALLEST, size[0] - margin - 1)
 
     symbols = {}
-    if regions:
+    if isinstance(regions, Model) and view.is_curve:
+        model = regions.clone().fit(view.data)
+        curve = model.estimator.predict(model._encode([view.x.centres(across)]))
+        for column, value in enumerate(curve):
+            if view.y.low < value < view.y.high:
+                symbols[column, view.y.cell(value, down)] = "*"
+    elif regions:
         for cell, mark in view.regions(regions, across, down).items():
             symbols[cell] = shades[mark]
     columns = [view.x.cell(value, across) for value in view.x.values]

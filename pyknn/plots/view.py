@@ -39,6 +39,9 @@ class View:
         self.data = data
         self.features = data.schema.features
         self.classify = data.schema.task == "classify"
+        self.is_curve = len(self.features) == 1 and not (
+            self.classify or self.features[0].categorical
+        )
         self.encoder = Encoder(self.features, data.columns)
         self.columns = self.encoder.encode(data.columns).columns
         self.legend = [shorten(name, LONGEST_LABEL) for name in self._name_classes()]

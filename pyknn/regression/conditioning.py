@@ -51,7 +51,10 @@ class Bowl:
     def __init__(self, curvature: Curvature, damping: float = 0) -> None:
         columns, diagonal, coarseness = curvature
         lengths = [hypot(*column) for column in columns]
-        self.diagonal = [d + damping * (d + size * size) for d, size in zip(diagonal, lengths)]
+        self.roots = [  # of the diagonal, with damping
+            hypot(sqrt(entry + damping * entry), sqrt(damping) * length)
+            for entry, length in zip(diagonal, lengths)
+        ]
         self.together = [place for place, column in enumerate(columns) if column]
         self.dropped = [p for p, column in enumerate(columns) if not column and not diagonal[p]]
         self.kept: list[Vector] = []  # vectors of length 1 that span the columns so far;
@@ -60,12 +63,12 @@ class Bowl:
         self.heights: list[float] = []  # and along the new axis that it brought
         coarseness = coarseness or [1] * len(columns)
         noise = [ROUNDING * coarseness[place] * lengths[place] for place in self.together]
-        stiff = any(self.diagonal[place] for place in self.together)
+        stiff = any(self.roots[place] for place in self.together)
         for turn, place in enumerate(self.together):
             column = columns[place]
             if stiff:  # a diagonal entry acts like one more row
                 extra = [0.0] * len(self.together)
-                extra[turn] = sqrt(self.diagonal[place])
+                extra[turn] = self.roots[place]
                 column = (*column, *extra)
             if len(self.kept) == len(column) or not self._add(column, [0.0] * turn + [1.0], noise):
                 self.dropped.append(place)
@@ -108,7 +111,7 @@ class Bowl:
 
     def solve(self, slope: Vector) -> list[float]:
         """Return the move from the bottom of the bowl to where it has this slope."""
-        move = [rise / stiff if stiff else 0.0 for rise, stiff in zip(slope, self.diagonal)]
+        move = [rise / root / root if root else 0.0 for rise, root in zip(slope, self.roots)]
         rises = [slope[place] for place in self.together]
         position = self._to_axes([dot(recipe, rises) for recipe in self.recipes])
         changes = mix(self.recipes, self._from_axes(position))

@@ -123,7 +123,7 @@ class Navigator:
         """Make as much of a move as does not raise the cost."""
         self.damping /= LESS_DAMPING
         for _ in range(1 if self.converged else HALVINGS):
-            trial = list(map(sub, theta, move))
+            trial = self.loss.settle(list(map(sub, theta, move)))
             rise = self.loss.rise(theta, trial, cost)
             if rise < -COST_ROUNDING * cost:
                 self.idle = 0

@@ -3,9 +3,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, compress
-from math import exp, fsum, log, sqrt
+from math import exp, fsum, hypot, log, sqrt
 from operator import getitem, mul, sub, truediv
 
 from ..core.descent import Vector
@@ -14,7 +17,7 @@ from ..support.points import take
 from .conditioning import Bowl, Curvature
 from .losses import Design, LinearLoss
 
-GAIN = 1e-16  # in the mean loss, that is not worth more steps
+GAIN = 1e-11  # in the summed loss, that is not worth more steps: the weights are good to 1e-5
 CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
 SAMPLE_PER_TERM = 40  # rows that are enough to show the curvature
 
@@ -70,15 +73,26 @@ class LogLoss(LinearLoss):
             curvatures.append(self.bowl(columns, bend=sum(bends) / self.rows))
         return curvatures
 
+    @cached_property
+    def sizes(self) -> list[float]:
+        """Each row's squared length, with the terms made alike in size. A row with a rare
+        value is long, and has much effect on the curvature."""
+        factors = [sqrt(self.rows / (self.squares[place] or 1)) for place in self.design.full]
+        return [1 + hypot(*map(mul, row, factors)) ** 2 for row in self.design.rows]
+
     def _bent_columns(self, bends: list[float]) -> list[Vector]:
         """Stretch each row by the root of its bend. With a penalty to fall back on, a sample
-        will do: walk along the running total of the bends, and take a row at each stride."""
-        stride = sum(bends) / (SAMPLE_PER_TERM * len(self.design.full) or 1)
-        if any(self.penalties) and stride:
-            strides = [total // stride for total in accumulate(bends, initial=stride / 2)]
-            bends = [stride * taken for taken in map(sub, strides[1:], strides)]
-        rows = list(compress(range(self.rows), bends))
-        roots = list(map(sqrt, take(bends, rows)))
+        will do: walk along the running total of the rows' effects, and take a row at each
+        stride. It then stands for that much effect."""
+        if any(self.penalties) and any(bends):
+            totals = list(accumulate(map(mul, bends, self.sizes)))
+            stride = totals[-1] / (SAMPLE_PER_TERM * len(self.design.full) or 1)
+            taken = Counter(bisect(totals, at * stride) for at in range(round(totals[-1] / stride)))
+            rows = list(taken)
+            roots = [sqrt(stride * taken[row] / self.sizes[row]) for row in rows]
+        else:
+            rows = list(compress(range(self.rows), bends))
+            roots = list(map(sqrt, take(bends, rows)))
         return [
             tuple(map(mul, take(column, rows), roots)) if column else ()
             for column in self.design.columns
@@ -88,7 +102,8 @@ class LogLoss(LinearLoss):
         return max(1, step // 2)
 
     def tolerance(self, cost: float) -> float:
-        return GAIN
+        """With no penalty, one far row can hide a great deal behind a tiny gain."""
+        return (GAIN if any(self.penalties) else GAIN**2) / self.rows
 
     def check(self, theta: list[float]) -> None:
         """Only rows that are in doubt hold weights back. If for some class they leave a

@@ -42,6 +42,10 @@ class Loss:
         """Say how small a gain is not worth more steps."""
         return 0
 
+    def settle(self, theta: list[float]) -> list[float]:
+        """Improve the end of a step, if some of it can be worked out exactly."""
+        return theta
+
     def rise(self, theta: list[float], trial: list[float], cost: float) -> float:
         """Say how much a step would add to the cost."""
         return self.cost(trial) - cost
@@ -72,7 +76,8 @@ class Design:
         self.full = [place for place, column in enumerate(columns) if column]
         full_columns = take(columns, self.full)
         self._by_column = products(full_columns, quick)
-        self._by_row = products(list(zip(*full_columns)) or [()] * count, quick)
+        self.rows = list(zip(*full_columns)) or [()] * count
+        self._by_row = products(self.rows, quick)
 
     def times(self, weights: Vector) -> list[float]:
         """Return X.weights: the weighted sum of each row."""

@@ -210,6 +210,48 @@ def test_a_fit_cut_short_says_so():
     assert not fit.converged_
 
 
+@pytest.mark.parametrize("start", [(1, 0.4), (1, 1), (10, 0), (0.01, 0.1)])
+def test_a_self_chosen_rate_does_not_freeze(start):
+    def gradient(theta):
+        a, b = theta
+        misses = [(x, a * math.exp(b * x) - 2 * math.exp(0.5 * x)) for x in range(11)]
+        by_a = [miss * math.exp(b * x) for x, miss in misses]
+        return [sum(by_a), sum(a * x * rise for x, rise in enumerate(by_a))]
+
+    assert gradient_descent(gradient, start, tolerance=1e-7).theta == pytest.approx([2, 0.5])
+
+
+def test_a_self_chosen_rate_follows_rosenbrocks_valley():
+    def gradient(theta):
+        x, y = theta
+        return [2 * (x - 1) - 400 * x * (y - x * x), 200 * (y - x * x)]
+
+    descent = gradient_descent(gradient, [-1.2, 1], iterations=200)
+    assert (descent.theta, descent.converged) == (pytest.approx([1, 1]), True)
+
+
+@pytest.mark.parametrize("far", [1e4, 1e10, 1e13])
+def test_one_far_row_does_not_pass_for_convergence(far):
+    random = Random(0)
+    points = [[random.gauss(0, 1)] for _ in range(200)]
+    labels = [1.5 * x + random.gauss(0, 1.7) > 0 for [x] in points]
+    without = LogisticRegression(l2=0).fit(points, labels)
+    fit = LogisticRegression(l2=0).fit([*points, [far]], [*labels, True])
+    assert fit.converged_
+    assert fit.coefficients_ == pytest.approx(without.coefficients_, rel=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_nearly_separable_classes_converge_or_have_no_optimum(seed):
+    random = Random(seed)
+    points = [[random.random() for _ in range(4)] for _ in range(120)]
+    labels = [int((2 + seed % 2) * (point[0] + random.gauss(0, 0.015)) % 3) for point in points]
+    try:
+        assert LogisticRegression(l2=0, iterations=500).fit(points, labels).converged_
+    except FitError as error:
+        assert "no finite optimum" in str(error)
+
+
 def test_the_loop_on_its_own():
     def gradient(theta):
         return [theta[0] - 1, 100 * (theta[1] + 2)]

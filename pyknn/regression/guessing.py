@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: MIT
+"""Find a place to start fitting a curve: guess many times, and follow the best guesses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import islice
+from math import dist, inf, remainder, tau
+from random import Random
+
+from ..support.errors import FitError
+from ..support.points import take
+from .curve_loss import CurveLoss
+from .fitting import minimize
+
+TRIAL_ROWS = 100  # that guesses are judged on
+ROUNDS = 3  # of the search, and one more for each parameter that is not linear
+GUESSES = 120  # in a round,
+FOLLOWED = 5  # the best of which are followed
+TRIAL_STEPS = 12  # for this many steps
+MOST_WAVES = 150  # in radians, across the data
+
+
+def find_start(loss: CurveLoss, given: Sequence[float | None]) -> tuple[CurveLoss, list[float]]:
+    """Return the loss, knowing which parameters are linear, and a start with none left out.
+
+    Half of the guesses are wholly new, and the rest keep some parts of one of the best so far.
+    """
+    if None not in given:
+        theta = [value or 0.0 for value in given]
+        if loss.cost(theta) == inf:
+            raise FitError("at the start, the formula overflows or has no value on some row")
+        return loss.knowing_linear([theta]), theta
+    random = Random(0)
+    rows = random.sample(range(loss.rows), min(loss.rows, TRIAL_ROWS))
+    columns = [take(column, rows) for column in loss.columns]
+    trial = CurveLoss(loss.curve, loss.complex_curve, columns, take(loss.targets, rows))
+
+    def guess(parent: Sequence[float | None]) -> list[float]:
+        theta = []
+        for fixed, inherited in zip(given, parent):
+            value = inherited if fixed is None and random.random() < 0.5 else fixed
+            theta.append(_draw(random, trial) if value is None else value)
+        return theta
+
+    trial = trial.knowing_linear([guess(given) for _ in range(GUESSES)])
+    loss = CurveLoss(loss.curve, loss.complex_curve, loss.columns, loss.targets, trial.linear)
+    found: list[list[float]] = []
+    for _ in range(ROUNDS + len(given) - len(loss.linear)):
+        parents = [*found[:FOLLOWED], *[given] * FOLLOWED]
+        guesses = [trial.settle(guess(random.choice(parents))) for _ in range(GUESSES)]
+        sound = (theta for theta in sorted(guesses, key=trial.cost) if _is_sound(loss, theta))
+        for theta in islice(sound, FOLLOWED):
+            end = minimize(trial, theta, TRIAL_STEPS)[0].theta
+            found.append(end if _is_sound(loss, end) else theta)
+        found.sort(key=loss.cost)
+    if not found or loss.cost(found[0]) == inf:
+        raise FitError("the formula had no value on some row at every guess: give --start")
+    return loss, _plainest(loss, found[0])
+
+
+def _draw(random: Random, loss: CurveLoss) -> float:
+    """Guess a parameter. It may be a plain number, a place or a width along a column, the
+    reciprocal of either (a rate), a factor of growth, or about the size of the targets."""
+    column = random.choice(loss.columns)
+    span = max(column) - min(column) or 1
+    place = random.choice(column) or span
+    width = span / random.choice([10 ** random.uniform(-0.5, 1.5), random.uniform(1, MOST_WAVES)])
+    plain = 10 ** random.uniform(-1, 1)
+    sizes = [plain, plain, place, place, width, width, 1 / width, 1 / width, plain / place]
+    size = random.choice([*sizes, 1 + plain / span, random.choice(loss.targets) or 1])
+    return -size if random.random() < 0.2 else size
+
+
+def _is_sound(loss: CurveLoss, theta: list[float]) -> bool:
+    """A wave that is far too quick can pass through evenly spaced rows as well as the true one.
+    Refuse a curve that, between neighbouring rows, strays far from the line that joins them."""
+    if len(loss.columns) > 1:
+        return loss.cost(theta) < inf
+    xs = sorted(set(loss.columns[0]))
+    random = Random(0)
+    joined, between, values = [], [], []
+    for gap in range(0, len(xs) - 1, 1 + len(xs) // TRIAL_ROWS):
+        share = random.random()
+        trio = [xs[gap], xs[gap] + share * (xs[gap + 1] - xs[gap]), xs[gap + 1]]
+        try:
+            left, middle, right = map(float, loss.curve([trio], theta))
+        except (ArithmeticError, ValueError, TypeError):
+            return False
+        joined.append(left + share * (right - left))
+        between.append(middle)
+        values += [left, right]
+    variation = dist(values, [sum(values) / max(1, len(values))] * len(values))
+    return loss.cost(theta) < inf and dist(joined, between) <= variation / 2
+
+
+def _plainest(loss: CurveLoss, theta: list[float]) -> list[float]:
+    """Where it makes no difference, prefer a width that is positive, and an angle within a turn."""
+    for place in range(len(theta)):
+        for plainer in (abs(theta[place]), remainder(theta[place], tau)):
+            changed = [*theta[:place], plainer, *theta[place + 1 :]]
+            if loss.cost(changed) <= loss.cost(theta) * (1 + 1e-6):
+                theta = changed
+    return theta

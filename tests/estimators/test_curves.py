@@ -1,0 +1,190 @@
+import json
+import math
+import pickle
+import re
+from random import Random
+
+import pytest
+
+from pyknn import CurveRegression, DataError, FitError, Model, UsageError, read_table
+from pyknn.regression.formulas import REAL, Formula
+
+from ..helpers import DATA
+
+COOLING, DECAY = DATA / "cooling.csv", "a * exp(-minutes / t) + c"
+
+
+def nist_sets(public):
+    """Yield each set's name, formula, rows, targets, parameters and certified sum of squares."""
+    folder = public / "nist/nonlinear"
+    for line in (folder / "formulas.tsv").read_text().splitlines()[1:]:
+        name, formula = line.split("\t")
+        text = (folder / f"{name}.dat").read_text()
+        found = re.findall(r"(?m)^ +(b\d+) =(.*)$", text)
+        parameters = {b: list(map(float, figures.split())) for b, figures in found}
+        rows = [list(map(float, row.split())) for row in text.splitlines()[60:] if row.strip()]
+        targets = [math.log(row[0]) if name == "Nelson" else row[0] for row in rows]
+        rss = float(re.search(r"Residual Sum of Squares: +(\S+)", text)[1])
+        yield name, formula, [row[1:] for row in rows], targets, parameters, rss
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_nist_from_the_published_starts(public, start):
+    for name, formula, points, targets, certified, _ in nist_sets(public):
+        first = {b: figures[start] for b, figures in certified.items()}
+        curve = CurveRegression(formula, first).fit(points, targets)
+        assert curve.converged_, name
+        for b, (_, _, value, deviation) in certified.items():
+            assert curve.parameters_[b] == pytest.approx(value, rel=1e-6, abs=0), name
+            if name != "Lanczos1":  # its residuals are only rounding
+                assert curve.standard_errors_[b] == pytest.approx(deviation, rel=1e-4, abs=0), name
+
+
+@pytest.mark.filterwarnings("ignore:the fit has not converged")
+def test_nist_with_no_start(public):
+    reached = [
+        CurveRegression(formula).fit(points, targets).rss_ <= rss * (1 + 1e-6) + 1e-20
+        for _, formula, points, targets, _, rss in nist_sets(public)
+    ]
+    assert sum(reached) >= 23
+
+
+@pytest.mark.parametrize(("across", "up"), [(1e-5, 1e6), (1, 1), (3e6, 1e-4)])
+@pytest.mark.parametrize(
+    ("formula", "truth", "first"),
+    [
+        ("a * exp(-x / t) + c", lambda x, y: {"a": y, "t": 0.3 * x, "c": 2 * y}, 0),
+        ("a * x / (b + x)", lambda x, y: {"a": y, "b": 0.1 * x}, 0),
+        ("a * exp(b * x)", lambda x, y: {"a": y * math.exp(-120), "b": 2 / x}, 60),
+        ("c + a / (1 + (x / e) ^ h)", lambda x, y: {"c": y, "a": y, "e": 0.2 * x, "h": 2.5}, 0),
+        (
+            "a * exp(-((x - m) / s) ^ 2) + c",
+            lambda x, y: {"a": y, "m": 5.4 * x, "s": 0.1 * x, "c": y},
+            5,
+        ),
+        ("a * exp(-x / t) * cos(w * x + p)", lambda x, y: {"a": y, "t": x, "w": 40 / x, "p": 1}, 0),
+        ("a * x ^ b", lambda x, y: {"a": y * x**1.5, "b": -1.5}, 0.1),
+    ],
+)
+def test_everyday_curves_need_no_start_in_any_units(formula, truth, first, across, up):
+    parsed, parameters, random = Formula(formula), truth(across, up), Random(0)
+    function = parsed.function(REAL)
+
+    def curve(x):
+        return function(*[parameters.get(name, x) for name in parsed.names])
+
+    xs = [(first + step / 80) * across for step in range(81)]
+    size = max(map(curve, xs)) - min(map(curve, xs))
+    ys = [curve(x) + random.gauss(0, size / 500) for x in xs]
+    fit = CurveRegression(formula).fit([[x] for x in xs], ys)
+    assert fit.converged_
+    between = [x + across / 200 for x in xs[:-1]]
+    assert fit.predict(zip(between)) == pytest.approx(list(map(curve, between)), abs=size / 100)
+
+
+def test_a_line_has_the_textbook_standard_errors():
+    fit = CurveRegression("a + b * x").fit([[0], [1], [2], [3]], [1, 3, 2, 5])
+    assert fit.parameters_ == pytest.approx({"a": 1.1, "b": 1.1})
+    assert fit.standard_errors_ == pytest.approx({"a": (1.35 * 0.7) ** 0.5, "b": 0.27**0.5})
+    assert fit.rss_ == pytest.approx(2.7)
+
+
+@pytest.mark.parametrize(
+    "formula", [lambda x, a, b: a * math.erf(x / b), "a * erf(x / b)"], ids=["function", "text"]
+)
+def test_curves_with_no_complex_form(formula):
+    xs = [n / 4 for n in range(12)]
+    fit = CurveRegression(formula, {"b": 1}).fit(zip(xs), [3 * math.erf(x / 2) for x in xs])
+    assert fit.parameters_ == pytest.approx({"a": 3, "b": 2})
+
+
+def test_parameters_that_the_data_cannot_determine(cli):
+    words = "train", COOLING, "--formula", "a * b * exp(-minutes / t) + c"
+    errors = json.loads(cli(*words, "--json").out)["standard_errors"]
+    assert [name for name, error in errors.items() if error is None] == ["a", "b"]
+    assert cli(*words).out.count("cannot determine") == 2
+
+
+@pytest.mark.parametrize(
+    "options", [("--start", "a=1,t=500,c=0", "--iterations", 2), ("--start", "a=1,t=1e-5,c=0")]
+)
+def test_a_fit_that_has_not_converged_says_so(cli, options):
+    done = cli("train", COOLING, "--formula", DECAY, *options, "--json", "--quiet")
+    assert json.loads(done.out)["converged"] is False
+    assert "not converged" in done.err
+
+
+def test_a_curve_through_every_command(cli, tmp_path):
+    saved, plot = tmp_path / "m.json", tmp_path / "fit.svg"
+    trained = cli("train", COOLING, "--formula", DECAY, "--trace", "--plot", plot, "-o", saved)
+    assert "iteration 0" in trained.out
+    assert "polyline" in plot.read_text("utf-8")
+    model = Model(CurveRegression(DECAY)).fit(read_table(COOLING))
+    assert model.estimator.parameters_ == pytest.approx({"a": 67, "t": 18, "c": 21}, rel=0.01)
+    [expected] = model.predict([{"minutes": 5}])
+    assert cli("predict", saved, stdin="5\n").out.endswith(f"5,{expected}\n")
+    assert pickle.loads(pickle.dumps(model)).predict([[5]]) == [expected]
+    assert f"celsius: {expected:.6g}" in cli("ask", saved, stdin="5\n").out
+    assert json.loads(cli("evaluate", COOLING, "--formula", DECAY, "--json").out)["r2"] > 0.99
+    assert "**" in cli("plot", COOLING, "--formula", DECAY).out
+    assert "line 3" in cli("predict", saved, stdin="minutes\n1\n-1e9\n", status=1).err
+
+
+def test_names_of_columns():
+    rows = [{"T": 2 * x + z, "wait time": x, "lambda": z} for x in range(4) for z in range(2)]
+    model = Model(CurveRegression("t * `Wait Time` + k * lambda")).fit(rows)
+    assert model.schema_.target.name == "T"
+    assert model.estimator.parameters_ == pytest.approx({"t": 2, "k": 1})
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "__import__('os').system('true')",
+        "x.real * a",
+        "a * x[0]",
+        "(lambda: a)() * x",
+        "a if x else 1",
+        "a * x + 'text'",
+        "a * x + 1j",
+        "a * x + 1e999",
+        "exp(a, x)",
+        "exp(x=a)",
+        "open(a * x)",
+        "v0(a) * x",
+        "y = a * x",
+        "a * x # comment",
+        "a * x % 2",
+        "",
+        "2 * x",
+        "-" * 150 + "a * x",
+        "(" * 900 + "a * x" + ")" * 900,
+        "a * x" + " + 1" * 600,
+    ],
+    ids=lambda formula: formula[:20],
+)
+def test_a_formula_is_only_arithmetic(formula):
+    with pytest.raises(UsageError) as caught:
+        CurveRegression(formula).fit([[1], [2]], [1, 2])
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("formula", "start", "error", "message"),
+    [
+        ("a * b", None, DataError, "none of the columns"),
+        ("a * x", {"z": 1}, UsageError, "start"),
+        ("log(a * x)", {"a": -1}, FitError, "at the start"),
+        ("sqrt(-x) * a", None, FitError, "every guess"),
+        ("a * x + 9 ^ 9 ^ 9 ^ 9", None, FitError, "every guess"),
+    ],
+)
+def test_fits_that_cannot_be_made(formula, start, error, message):
+    with pytest.raises(error, match=message):
+        CurveRegression(formula, start).fit([[1], [2]], [1, 2])
+
+
+def test_a_function_cannot_be_saved(tmp_path):
+    model = Model(CurveRegression(lambda x, a: a * x)).fit([[1, 2.5], [2, 5]])
+    with pytest.raises(UsageError, match="function"):
+        model.save(tmp_path / "m.json")
