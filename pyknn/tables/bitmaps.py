@@ -6,7 +6,6 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 
 from ..support.errors import DataError
@@ -23,45 +22,45 @@ _PIXELS = bytes.maketrans(b"01", b"\0\1")
 
 
 def holds_bitmaps(path: str) -> bool:
-    """Say whether a path names a folder, a zip, or something inside a zip."""
-    return os.path.isdir(path) or inside_zip(path) is not None
+    """Say whether a path names a folder, a zip, something inside a zip, or many files."""
+    return os.path.isdir(path) or inside_zip(path) is not None or _is_pattern(path)
 
 
 def read_bitmaps(*paths: Path) -> Table:
     """Read bitmap files, and the .txt files in folders, zips, or folders inside zips.
 
     The table has a column for each pixel, then `label`: the file's name up to its first `_`.
+    A `*` in a path matches as in a shell, since the shells of Windows leave that to us.
 
     >>> read_bitmaps("data/digits.zip/test").shape
     (32, 32)
     """
-    given = [os.fspath(path) for path in paths]
-    source, found, skipped = some_of(given), [], []
-    for path in given:
-        for name, text in _files(path):
+    source = some_of([os.fspath(path) for path in paths])
+    found, skipped = [], []
+    for path in paths:
+        for name, text in _files(os.fspath(path)):
             label, underscore, _ = os.path.basename(name).partition("_")
             try:
                 found.append((name, label if underscore else "", *_parse(text)))
             except DataError as error:
-                if underscore or name == path:
-                    place = path if name == path else f"{path}: {name}"
-                    raise DataError(f"{place}, {error}") from None
+                if underscore or name == os.fspath(path):
+                    raise DataError(f"{source}: {name}, {error}") from None
                 skipped.append(name)
     if not found:
         raise DataError(f"{source} holds no text bitmaps: files of 0s and 1s, named like 7_1.txt")
     names, labels, shapes, pixels = zip(*found)
-    height, width = usual = Counter(shapes).most_common(1)[0][0]
+    height, width = shapes[0]
     for name, shape in zip(names, shapes):
-        if shape != usual:
+        if shape != shapes[0]:
             raise DataError(
                 f"{source}: {name} has {shape[0]} lines of {shape[1]}, "
-                f"but the others have {height} of {width}"
+                f"but {names[0]} has {height} of {width}"
             )
     header = [f"r{row + 1}c{column + 1}" for row in range(height) for column in range(width)]
     pieces = [[column] for column in [*transpose(pixels), "\0".join(labels)]]
     notes = [f"skipped {some_of(skipped)}: not bitmaps"] if skipped else []
     conventions = Conventions(match_case=True)
-    return Table(source, [*header, "label"], pieces, names, conventions, notes, shape=usual)
+    return Table(source, [*header, "label"], pieces, names, conventions, notes, shape=shapes[0])
 
 
 def _parse(text: bytes) -> tuple[tuple[int, int], bytes]:
@@ -70,23 +69,23 @@ def _parse(text: bytes) -> tuple[tuple[int, int], bytes]:
     >>> _parse(b"011\\r\\n100\\r\\n")
     ((2, 3), b'\\x00\\x01\\x01\\x01\\x00\\x00')
     """
-    text = text.removeprefix(b"\xef\xbb\xbf")
-    lines = text.split()
+    lines = text.removeprefix(b"\xef\xbb\xbf").translate(None, b" \t").splitlines()
     pixels = b"".join(lines)
     if len(text) > LARGEST_FILE or len(pixels) >= MOST_COLUMNS:
         raise DataError(f"line 1: it is no bitmap, or is past the limit of {MOST_COLUMNS:,} pixels")
-    if len(set(map(len, lines))) == 1 < len(lines[0]) and not pixels.translate(None, b"01"):
-        return (len(lines), len(lines[0])), pixels.translate(_PIXELS)
-    numbered = [(n, b"".join(line.split())) for n, line in enumerate(text.splitlines(), 1)]
-    numbered = [(n, line) for n, line in numbered if line]
-    if not numbered:
+    if not pixels:
         raise DataError("line 1: the file is empty")
-    width = Counter(len(line) for _, line in numbered).most_common(1)[0][0]
-    for count, line in numbered:
-        if line.translate(None, b"01") or len(line) != width:
-            shown = line.decode(errors="replace")
-            raise DataError(f"line {count}: expected {width} of 0 and 1, not {shown!r:.60}")
-    return (len(numbered), width), pixels.translate(_PIXELS)
+    width = len(next(filter(None, lines)))
+    if pixels.translate(None, b"01") or not set(map(len, lines)) <= {0, width}:
+        for number, line in enumerate(lines, 1):
+            if line.strip(b"01") or len(line) not in (0, width):
+                shown = line.decode(errors="replace")
+                raise DataError(f"line {number}: expected {width} of 0 and 1, not {shown!r:.60}")
+    return (len(pixels) // width, width), pixels.translate(_PIXELS)
+
+
+def _is_pattern(path: str) -> bool:
+    return "*" in path and not os.path.exists(path)
 
 
 def _wanted(name: str) -> bool:
@@ -106,6 +105,11 @@ def _files(path: str) -> Iterator[tuple[str, bytes]]:
     """Yield each file's name and contents, in order of name."""
     if inside := inside_zip(path):
         yield from _zipped_files(*inside)
+    elif _is_pattern(path):
+        from glob import glob
+
+        for match in sorted(glob(path)):
+            yield from _files(match)
     elif os.path.isdir(path):
         names = [
             os.path.join(folder[len(path) :], file).replace(os.sep, "/").lstrip("/")
@@ -113,38 +117,30 @@ def _files(path: str) -> Iterator[tuple[str, bytes]]:
             for file in files
         ]
         for name in sorted(filter(_wanted, names)):
-            with open(os.path.join(path, name), "rb") as file:
-                yield name, file.read(LARGEST_FILE + 1)
-    elif path == "-":
-        yield path, sys.stdin.buffer.read(LARGEST_FILE + 1)
+            yield name, _contents(os.path.join(path, name))
     else:
-        with open(path, "rb") as file:
-            yield path, file.read(LARGEST_FILE + 1)
+        yield path, _contents(path)
+
+
+def _contents(path: str) -> bytes:
+    if path == "-":
+        return sys.stdin.buffer.read(LARGEST_FILE + 1)
+    with open(path, "rb") as file:
+        return file.read(LARGEST_FILE + 1)
 
 
 def _zipped_files(path: str, folder: str) -> Iterator[tuple[str, bytes]]:
     import zipfile
     import zlib
 
+    prefix = f"{folder}/".lstrip("/")
     try:
         with zipfile.ZipFile(path) as archive:
-            prefix = folder and f"{folder}/"
-            members = [
-                (member.filename[len(prefix) :] or member.filename, member)
-                for member in archive.infolist()
-                if f"{member.filename}/".startswith(prefix) and _wanted(member.filename)
-            ]
-            if folder and not members:
-                folders = sorted({os.path.dirname(n) for n in archive.namelist() if _wanted(n)})
-                raise DataError(
-                    f"{path} has no text bitmaps in {folder}; it has {some_of(folders)}"
-                )
-            if sum(member.file_size for _, member in members) > MOST_UNPACKED:
-                raise DataError(f"{path} unpacks past the limit of {MOST_UNPACKED:,} bytes")
-            for name, member in sorted(members, key=lambda pair: pair[0]):
-                with archive.open(member) as file:
-                    yield name, file.read(LARGEST_FILE + 1)
-    except DataError:
-        raise
+            names = [name for name in archive.namelist() if f"{name}/".startswith(prefix)]
+            if sum(archive.getinfo(name).file_size for name in names) > MOST_UNPACKED:
+                raise ValueError(f"it unpacks past the limit of {MOST_UNPACKED:,} bytes")
+            for name in sorted(filter(_wanted, names)):
+                with archive.open(name) as file:
+                    yield name.removeprefix(prefix), file.read(LARGEST_FILE + 1)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError) as error:
         raise DataError(f"{path} is not a zip that can be read ({error})") from None

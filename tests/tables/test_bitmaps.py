@@ -70,3 +70,15 @@ def test_bad_archives(write, tmp_path, monkeypatch):
     monkeypatch.setattr(bitmaps, "MOST_UNPACKED", 100)
     with pytest.raises(DataError, match="unpacks past"):
         read_bitmaps(tmp_path / "big.zip")
+
+
+def test_a_wildcard_that_the_shell_left_alone(cli, write, tmp_path):
+    for name in ("3_1.txt", "3_0.txt", "4_0.txt"):
+        write("01\n10\n", f"in/{name}")
+    pattern = str(tmp_path / "in" / "3_*.txt")
+    assert bitmaps.holds_bitmaps(pattern)
+    assert [name[-7:] for name in read_bitmaps(pattern).origins] == ["3_0.txt", "3_1.txt"]
+    cli("train", tmp_path / "in", "-k", 1, "-o", tmp_path / "model.json")
+    assert cli("predict", tmp_path / "model.json", pattern).out.count("\n") == 3
+    with pytest.raises(DataError, match="no text bitmaps"):
+        read_bitmaps(tmp_path / "in" / "5_*.txt")
