@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from itertools import filterfalse
 from math import fsum, inf, isclose, isnan
@@ -17,10 +17,10 @@ from typing import Any
 from ..support.checks import LARGEST_TARGET
 from ..support.errors import DataError
 from ..support.text import case_clash, fold, some_of
-from .columns import tidy
 from .kinds import CATEGORY, Kind
 from .table import Table, where
 
+COMMON_LABEL = 10  # rows for each label on average, before one that is alone looks odd
 TOTALLED_ROWS = 20  # above a last row of sums, before it is totals without saying so
 TOTALLED_COLUMNS = 8  # that are checked
 ROUNDED = 1e-4  # how far a total may be from the sum, as cells are rounded for show
@@ -43,9 +43,9 @@ def labels_of(
         return [value if cell else "" for value, cell in zip(table.given[place], cells)], {}
     values = dict(zip(cells, table.column(place, kind, missing).values))
     labels = {cell: _label(cell, value) for cell, value in values.items()}
-    longest_first = sorted(labels, key=lambda cell: (len(cell), cell), reverse=True)
-    spellings = {labels[cell]: cell for cell in longest_first if labels[cell] != ""}
-    unusual = {label: cell for label, cell in spellings.items() if cell != str(label)}
+    longest_first = sorted(labels, key=len, reverse=True)
+    spellings = {labels[cell]: cell for cell in longest_first}  # so the shortest is kept
+    unusual = {label: cell for label, cell in spellings.items() if str(label) not in (cell, "")}
     return list(map(labels.__getitem__, cells)), unusual
 
 
@@ -61,8 +61,9 @@ def lone_labels(labels: list[Any]) -> list[str]:
     """Make a note of labels on one row each, where the others are common: they may be typos."""
     counts = Counter(filter(None, labels))
     lone = [repr(label) for label, count in counts.items() if count == 1]
-    rare = lone and len(labels) > 10 * len(counts)
-    return [f"only one row is labelled {some_of(lone)}"] if rare else []
+    if lone and len(labels) > COMMON_LABEL * len(counts):
+        return [f"only one row is labelled {some_of(lone)}"]
+    return []
 
 
 def targets_of(table: Table, place: int, kind: Kind, missing: Collection[str] | None) -> list[Any]:
@@ -79,21 +80,26 @@ def targets_of(table: Table, place: int, kind: Kind, missing: Collection[str] | 
 
 def without_totals(table: Table) -> Table:
     """Skip a last row whose numbers are the sums of their columns, if that is no accident."""
-    last = [] if table.shape else table.last_row()
-    says_so = any(re.search(r"\b(sub)?(totals?|sums?)\b", fold(cell)) for cell in last)
+    if table.shape:
+        return table
+    last = table.last_row()
+    says_so = re.search(r"\b(sub)?(totals?|sums?)\b", fold(" ".join(last)))
     if len(table) <= (2 if says_so else TOTALLED_ROWS):
         return table
+    numbers = [place for place, cell in enumerate(last) if re.search("[1-9]", cell)]
     sums = []
-    for place in [place for place, cell in enumerate(last) if tidy(cell)][:TOTALLED_COLUMNS]:
-        with suppress(DataError, OverflowError):  # as in the column that holds the word
-            kind, values, _ = table.column(place)
-            if kind.name == "number" and values[-1] and not isnan(values[-1]):
-                total = fsum(filterfalse(isnan, values[:-1]))
-                sums.append(
-                    isclose(total, values[-1], rel_tol=ROUNDED) and total not in values[:-1]
-                )
-                if not says_so and not sums[-1]:
-                    return table
-    if 2 * sum(sums) < max(1, len(sums)):
+    for place in numbers[:TOTALLED_COLUMNS]:
+        with suppress(DataError, OverflowError):  # a column that cannot be read says nothing
+            column = table.column(place)
+            if column.kind.name == "number":
+                sums.append(_ends_in_its_sum(column.values))
+        if not says_so and not all(sums):
+            return table
+    if sum(sums) < max(1, len(sums) / 2):  # named totals may have a mean or a year among them
         return table
     return table.without_last_row(f"skipped the totals on {where(table.origins[-1])}")
+
+
+def _ends_in_its_sum(values: Sequence[float]) -> bool:
+    total = fsum(filterfalse(isnan, values[:-1]))
+    return isclose(total, values[-1], rel_tol=ROUNDED) and total not in list(values[:-1])

@@ -14,7 +14,7 @@ _ATTRIBUTE = r"""(?i)\s*@attribute\s+(?:(['"])(.*?)\1|([^\s{]+))\s*(.*)"""
 
 def is_arff(text: str) -> bool:
     """Say whether the first line that is not a comment declares a relation."""
-    return bool(re.match(r"(?i)(\s|%.*\n)*@relation\s", text)) if "@" in text else False
+    return "@" in text and bool(re.match(r"(?i)(\s|%.*\n)*@relation\s", text))
 
 
 def arff_layout(lines: list[str], first: int) -> Layout:

@@ -4,12 +4,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from math import nan
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from .kinds import CATEGORY, TRUTH, Kind, kind_of_cell, ladders, unit_of
+from .kinds import CATEGORY, TRUTH, Kind, candidates, is_symbol, kind_of_cell, unit_of
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan", "null", "nat"}
 MISSING_AMONG_NUMBERS = {"none", "unknown"}  # and cells of punctuation alone
@@ -67,98 +68,108 @@ def read_column(
     """
     if like == CATEGORY:
         return Column(CATEGORY, cells)
-    filled = [cell for cell in dict.fromkeys(cells) if cell]
+    filled = list(filter(None, dict.fromkeys(cells)))
     real = filled
     if conventions.missing is None:
         real = [cell for cell in filled if not stands_for_no_number(cell)]
     if filled and not like and (not real or _are_codes(real)):
         return Column(CATEGORY, cells)
-    units = Counter(filter(None, map(unit_of, real[:SAMPLE_SIZE])))
-    unit = max(units, key=units.__getitem__, default="")
-    if unit.isalpha() and 2 * units[unit] <= len(real[:SAMPLE_SIZE]):  # such as a typo, 12OO
-        unit = ""
-    unit = like.unit if like else unit
-    choices = ladders(unit)
-    if like:
-        related = ("date",) if like.name == "date" else (like.name, "truth")
-        choices = [rivals for rivals in choices if rivals[0][0].name in related]
-        told = conventions.date_order if like.name == "date" else conventions.decimal
-        if like.form.endswith(told):
-            choices.insert(0, [[like]])
+    choices = _choices_like(like, real, conventions) if like else candidates(real, _unit(real))
     for rivals in choices:
-        wanted = filled if rivals == [[TRUTH]] else real
-        readings = dict(filter(None, [_climb(ladder, wanted) for ladder in rivals]))
+        readings = {}
+        for kind in rivals:
+            wanted = filled if kind == TRUTH else real  # yes, no and unknown are categories
+            with suppress(ValueError):
+                readings[kind] = {cell: kind.read(cell) for cell in wanted}
         if readings:
             kind = _settle(readings, conventions)
             return Column(kind, [readings[kind].get(cell, nan) for cell in cells])
-    return _as_text(cells, name, real, like, unit if len(units) <= FEW_UNITS else None)
+    if like:
+        problem = f"is not {_describe(like)}, as this column was in training"
+        raise BadCell((_misfits(like, real) or filled)[0], problem)
+    return _as_text(cells, name, real)
 
 
 def _are_codes(cells: list[str]) -> bool:
-    lettered = [cell for cell in cells[:FEW_CODES] if cell[0].isdigit() and cell[1:].isalpha()]
-    return bool(lettered) and len(cells) <= FEW_CODES
+    return len(cells) <= FEW_CODES and any(
+        cell[0].isdigit() and cell[1:].isalpha() for cell in cells
+    )
 
 
-def _climb(ladder: list[Kind], cells: Iterable[str]) -> tuple[Kind, dict[str, float]] | None:
-    """Return the first kind that reads all the cells, and what it makes of them."""
-    for kind in ladder:
-        try:
-            return kind, {cell: kind.read(cell) for cell in cells}
-        except ValueError:
-            continue
-    return None
+def _unit(cells: list[str]) -> str:
+    """Return the commonest unit. One of letters must be on most cells, or 12OO would have one."""
+    sample = cells[:SAMPLE_SIZE]
+    for unit, count in Counter(filter(None, map(unit_of, sample))).most_common(1):
+        if is_symbol(unit) or count > len(sample) / 2:
+            return unit
+    return ""
+
+
+def _told(kind: Kind, conventions: Conventions) -> str:
+    return conventions.date_order if kind.name == "date" else conventions.decimal
+
+
+def _choices_like(like: Kind, cells: list[str], conventions: Conventions) -> list[list[Kind]]:
+    """Try the way that training was read, unless told otherwise; then others of its kind."""
+    names = ["date"] if like.name == "date" else [like.name, "truth"]
+    choices = [rivals for rivals in candidates(cells, like.unit) if rivals[0].name in names]
+    if like.form.endswith(_told(like, conventions)):
+        choices.insert(0, [like])
+    return choices
 
 
 def _settle(readings: dict[Kind, dict[str, float]], conventions: Conventions) -> Kind:
     """Choose between rival readings, as of 1,234 or 03/04/2021, if there is a way to."""
-    first, *others = readings
-    last = others[0] if others else first
-    told = conventions.date_order if first.name == "date" else conventions.decimal
-    doubts = [cell for cell, value in readings[first].items() if value != readings[last][cell]]
-    if told or not doubts:
-        return last if told and last.form.endswith(told) else first
+    for kind in readings:
+        if len(readings) == 1 or (_told(kind, conventions) in (kind.form, kind.form[-1])):
+            return kind
+    first, second = readings
+    doubts = [cell for cell, value in readings[first].items() if value != readings[second][cell]]
+    if not doubts:
+        return first
     if first.name == "date":
         raise BadCell(doubts[0], "could be either date. Say --day-first or --month-first")
     among_wholes = len(doubts) < len(readings[first])
     if conventions.usual_decimal in doubts[0]:
         if not (first.unit and among_wholes):
-            return first if conventions.usual_decimal == "." else last
+            return first if conventions.usual_decimal == "." else second
     elif conventions.usual_decimal == "." and (first.unit or among_wholes):
         return first  # $1,200; or 950 and 1,200
     raise BadCell(doubts[0], "may have a thousands mark. Say --decimal-point or --decimal-comma")
 
 
-def _as_text(
-    cells: list[str], name: str, real: list[str], like: Kind | None, unit: str | None
-) -> Column:
-    """No kind reads all the cells. They are categories, unless the odd ones look like mistakes.
-
-    `unit` is the commonest one, or None if there are too many for them to be units.
-    """
+def _as_text(cells: list[str], name: str, real: list[str]) -> Column:
+    """No kind reads all the cells. They are categories, unless the odd ones look like mistakes."""
     sample = Counter(filter(set(real).__contains__, cells[:: 1 + len(cells) // SAMPLE_SIZE]))
-    alike = 0
+    has_units = len(set(filter(None, map(unit_of, sample)))) <= FEW_UNITS
+    total, alike = sum(sample.values()), 0
     for cell, count in sample.items():
-        if kind_of_cell(cell) or (unit is not None and unit_of(cell) and not _are_codes([cell])):
+        if kind_of_cell(cell) or (has_units and unit_of(cell) and not _are_codes([cell])):
             alike += count
-    total = sum(sample.values())
-    if not like and 2 * alike <= total:
+    if alike <= total / 2:
         return Column(CATEGORY, cells)
-    kinds = [ladder[-1] for rivals in ladders(unit or "") for ladder in rivals]
-    misfits = {kind: [cell for cell in real if not _climb([kind], [cell])] for kind in kinds}
-    kind = like or min(kinds, key=lambda kind: len(misfits[kind]))
-    strays = misfits.get(kind) or [cell for cell in real if not _climb([kind], [cell])]
-    problem = f"is not {_describe(kind)}"
-    if like:
-        raise BadCell(strays[0], f"{problem}, as this column was in training")
-    alone = len(strays) == 1 == cells.count(strays[0]) and total > 3
-    suspect = any(map(str.isdigit, strays[0])) or strays[0] == cells[0]  # a typo; a row of units
-    if alike >= NEARLY_ALL * total or (alone and suspect) or strays == [name]:
+    kinds = [kind for rivals in candidates(real, _unit(real)) for kind in rivals if kind != TRUTH]
+    kind = min(kinds, key=lambda kind: len(_misfits(kind, real[:SAMPLE_SIZE])))
+    stray, *others = _misfits(kind, real)
+    alone = not others and cells.count(stray) == 1 and total > 3
+    suspect = any(map(str.isdigit, stray)) or stray == cells[0]  # a typo; a row of units
+    if alike >= NEARLY_ALL * total or (alone and suspect) or stray == name:
         advice = "Correct it, or say --categorical for this column, or --missing for this cell"
-        raise BadCell(strays[0], f"{problem}, unlike the rest. {advice}")
-    return Column(CATEGORY, cells, strays[0])
+        raise BadCell(stray, f"is not {_describe(kind)}, unlike the rest. {advice}")
+    return Column(CATEGORY, cells, stray)
+
+
+def _misfits(kind: Kind, cells: list[str]) -> list[str]:
+    misfits = []
+    for cell in cells:
+        try:
+            kind.read(cell)
+        except ValueError:
+            misfits.append(cell)
+    return misfits
 
 
 def _describe(kind: Kind) -> str:
     if kind.unit:
         return f"a number in {kind.unit}"
-    return {"number": "a number", "truth": "true or false", "date": "a date"}[kind.name]
+    return "true or false" if kind == TRUTH else f"a {kind.name}"

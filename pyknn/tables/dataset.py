@@ -4,6 +4,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import count
 from math import isnan
 from typing import Any, NamedTuple, Union
 
@@ -24,6 +26,8 @@ from .schema import (
 from .table import Origin, Table
 
 Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
+
+MANY_COLUMNS = 8  # past this, packed rows are quicker to pick whole than a column at a time
 
 
 class Schema(NamedTuple):
@@ -54,15 +58,17 @@ class Schema(NamedTuple):
             model = "{} by {} bitmaps".format(*self.shape) if self.shape else "a table"
             size = "{} by {}".format(*table.shape)
             raise DataError(f"{table.source} has {size} bitmaps, but the model learnt from {model}")
-        if table.header and (self.named or all(table.matching(f.name) for f in wanted)):
+        is_named = self.named or all(table.matching(feature.name) for feature in wanted)
+        if table.header and is_named:
             return [table.find(feature.name, by_number=False) for feature in wanted]
-        everything = list(range(self.width))
         features = [feature.place for feature in self.features]
+        everything = list(range(self.width))
         unlabelled = [place for place in everything if place != self.target.place]
         for layout in (everything, unlabelled, features, sorted([*features, self.target.place])):
-            places = {place: now for now, place in enumerate(layout)}
-            if len(layout) == len(table.names) and all(f.place in places for f in wanted):
-                return [places[feature.place] for feature in wanted]
+            places = dict(zip(layout, count()))
+            with suppress(KeyError):
+                if len(layout) == len(table.names):
+                    return [places[feature.place] for feature in wanted]
         raise DataError(
             f"{table.source} has {count_of(len(table.names), 'column')} to match by position, "
             f"but the model needs {len(wanted)}: {some_of([feature.name for feature in wanted])}"
@@ -72,7 +78,8 @@ class Schema(NamedTuple):
         """Return a table's features, read as they were in training."""
         places = self.places(table, self.features)
         return [
-            table.column(at, f.kind, self.missing).values for f, at in zip(self.features, places)
+            table.column(place, feature.kind, self.missing).values
+            for feature, place in zip(self.features, places)
         ]
 
 
@@ -88,7 +95,7 @@ class Dataset(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> Dataset:
         """Return some of the rows."""
-        if are_packed(self.columns) and len(self.columns) > 8 and rows:  # then this is quicker
+        if are_packed(self.columns) and len(self.columns) > MANY_COLUMNS and rows:
             columns = transpose(take(transpose(self.columns), rows))
         else:
             columns = [take(column, rows) for column in self.columns]
@@ -116,7 +123,8 @@ def prepare(
     if isinstance(data, Dataset):
         return data
     table = answers.without_totals(as_table(data))
-    place, as_categories = find_target(table, target), find_all(table, categorical)
+    place = find_target(table, target)
+    as_categories = find_all(table, categorical).union(table.categorical)
     columns, notes = choose_features(table, place, features, ignore, as_categories)
     column = table.column(place, CATEGORY if place in as_categories else None)
     task = task or task_for(table.names[place], column)
@@ -135,9 +143,7 @@ def prepare(
         table.shape,
         None if missing is None else sorted(missing),
     )
-    return _with_answers(
-        table, schema, [column.values for column in columns.values()], place, notes
-    )
+    return _with_answers(table, schema, list(columns.values()), place, notes)
 
 
 def prepare_like(data: Data, schema: Schema, labels: Iterable[Any] = ()) -> Dataset:
@@ -164,7 +170,8 @@ def _with_answers(
     else:
         given, spellings = answers.labels_of(table, place, kind, schema.missing, known)
         schema = schema._replace(spellings=spellings)
-        notes += answers.lone_labels(given) if kind == CATEGORY else []
+        if kind == CATEGORY:
+            notes += answers.lone_labels(given)
     data = Dataset(schema, columns, given, table.origins, table.source)
     if skipped := given.count(""):
         cell = table.cells(place)[given.index("")].strip()
@@ -173,9 +180,12 @@ def _with_answers(
             raise DataError(f"{table.source}: no row has a value for {name}{advice}")
         data = data.take([row for row, answer in enumerate(given) if answer != ""])
         notes.append(f"skipped {count_of(skipped, 'row')} with no {name}{advice}")
-    counts = map(count_missing, schema.features, data.columns)
-    gaps = [f"{f.name} ({count:,})" for f, count in zip(schema.features, counts) if count]
-    notes += [f"filled missing cells in {some_of(gaps)}"] if gaps else []
+    gaps = []
+    for feature, column in zip(schema.features, data.columns):
+        if missing := count_missing(feature, column):
+            gaps.append(f"{feature.name} ({missing:,})")
+    if gaps:
+        notes.append(f"filled missing cells in {some_of(gaps)}")
     return data._replace(notes=notes)
 
 

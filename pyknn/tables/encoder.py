@@ -73,7 +73,8 @@ class Encoder:
                 column = [median if isnan(value) else value for value in column]
             encoded.append(column)
         mismatch = [float(feature.categorical) for feature in self.features]
-        return Points(columns=encoded, mismatch=mismatch, names=[f.name for f in self.features])
+        names = [feature.name for feature in self.features]
+        return Points(columns=encoded, mismatch=mismatch, names=names)
 
     def _codes(self, place: int, column: Values) -> Sequence[int]:
         known = {category: code for code, category in enumerate(self.summary(place))}
@@ -101,9 +102,8 @@ class Encoder:
                 new = self._codes(place, column).count(len(summary))
                 counts[f"new categories in {feature.name}"] = new
                 continue
-            missing = counts[f"missing cells filled in {feature.name}"] = count_missing(
-                feature, column
-            )
+            missing = count_missing(feature, column)
+            counts[f"missing cells filled in {feature.name}"] = missing
             low, _, high = summary
             floor, ceiling = low - (high - low), high + (high - low)
             least, most = extent(column)

@@ -3,8 +3,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
 from collections.abc import Collection, Sequence
+from itertools import starmap
 
 from ..support.errors import DataError
 from ..support.text import fold
@@ -15,6 +16,7 @@ from .rows import Row
 TARGET_NAMES = ("label", "class", "target")
 JUDGED_ROWS = 12  # that show a column's kind
 JUDGED_COLUMNS = 50
+EARLIEST_YEAR = 1000
 
 
 def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int) -> bool:
@@ -30,17 +32,16 @@ def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int
         return True
     words, values = [], []  # the cells above numbers and dates that are unlike them, and like them
     for cell, column in zip(first[:JUDGED_COLUMNS], columns):
-        kinds = Counter(map(kind_of_cell, filter(_is_filled, column[-JUDGED_ROWS:])))
-        usual = max(kinds, key=kinds.__getitem__, default="")
-        if usual and _is_filled(cell):
-            if kind_of_cell(cell) == usual:
-                values.append((cell, column))
-            else:
-                words.append(cell)
+        kinds = [kind_of_cell(other) for other in column[-JUDGED_ROWS:] if _is_filled(other)]
+        usual = max(kinds, key=kinds.count, default="")
+        if usual and kind_of_cell(cell) == usual:
+            values.append((cell, column))
+        elif usual and _is_filled(cell):
+            words.append(cell)
     if not words and not values:  # all text: a header's cells do not come up again below it
         return len(novel) == len(first) and not any(map(kind_of_cell, first)) and not known
     # Frames and yearly figures have headers that count: 0, 1, 2 or 2019, 2020.
-    numbers = [int(cell) for cell, _ in values if cell.isdecimal() and len(cell) <= 4]
+    numbers = [int(cell) for cell, _ in values if re.fullmatch(r"\d{1,4}", cell)]
     rising = len(numbers) == len(values) > 1 and numbers == sorted(set(numbers))
     counting = rising and numbers[-1] - numbers[0] == len(numbers) - 1
     if words:
@@ -51,10 +52,12 @@ def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int
             f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is unlike the "
             "cells below it, but its row looks like data. Say --header or --no-header"
         )
-    over_fractions = first[:3] == ["0", "1", "2"] and all("." in "".join(c) for c in columns[:2])
-    if not rising or not (over_fractions or all(_stands_apart(*pair) for pair in values)):
+    from_frame = counting and numbers[:3] == [0, 1, 2]
+    if from_frame and all("." in "".join(column) for column in columns[:2]):
+        return True
+    if not rising or not all(starmap(_stands_apart, values)):
         return False
-    if counting and (numbers[:3] == [0, 1, 2] or numbers[0] > 1000):
+    if from_frame or (counting and numbers[0] > EARLIEST_YEAR):
         return True
     raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
 
@@ -65,9 +68,8 @@ def _is_filled(cell: str) -> bool:
 
 def _stands_apart(cell: str, column: Sequence[str]) -> bool:
     """Say whether a number is farther from those below it than they are from each other."""
-    plain = [other for other in column if other.replace(".", "", 1).removeprefix("-").isdecimal()]
-    values = list(map(float, plain))
+    values = [float(other) for other in column if re.fullmatch(r"-?\d*\.?\d+", other)]
     if len(values) <= 3:
         return False
-    low, high = min(values), max(values)
-    return not low - (high - low) <= float(cell) <= high + (high - low)
+    spread = max(values) - min(values)
+    return not min(values) - spread <= float(cell) <= max(values) + spread

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from math import isfinite
 from typing import Any, NamedTuple
@@ -15,18 +16,36 @@ TRUTHS |= dict.fromkeys(["false", "f", "no", "n", "off", "0", "0.0"], 0.0)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 PIVOT = 69  # a year of two digits is in the 1900s from here on, as for strptime
 DAY = 86_400  # seconds
+LONGEST_CELL = 60  # characters, in a date or in a number with marks and a unit
+SWAP_MARKS = str.maketrans(",.", ".,")
 
 # A number as people dress it up: $1,200.50, 1.234,5, 12 kg, 45%, (300).
-_DRESSED = (
-    r"(?P<sign>[-+(]?)(?P<currency>[A-Z]{0,2}[$£¥₠-₿]|[A-Z]{3}(?= )|Rs\.?|) ?(?P<minus>-?)"
-    r"(?P<digits>(\d{1,3}([,.'’\s]\d{2,3})*[,.'’\s]\d{3}|\d*)[.,]?\d+([eE][-+]?\d+)?)\s?"
-    r"(?P<unit>[^\W\d_]{1,12}([ /][^\W\d_]{1,12}){0,2}[23.]?|[%‰°$£¥₠-₿\"'][CF]?|)(?P<close>\)?)"
-)
-# A day of two or three parts, a time with perhaps a zone, or both.
-_MOMENT = (
-    r"(?i)((\d{1,4}|[a-z]{3,9})[-/. ](\d{1,4}|[a-z]{3,9})(,?[-/. ](\d{1,4}))?)?"
-    r"((^|T|,? )(\d\d?):(\d\d)(:(\d\d(\.\d+)?))? ?([ap]m)? ?(Z|UTC|([-+]\d\d):?(\d\d)?)?)?"
-)
+_DRESSED = r"""(?x)
+    (?P<sign>[-+(]?) (?P<currency>[A-Z]{0,2}[$£¥₠-₿] | [A-Z]{3}(?=\s) | Rs\.? | ) \s*
+    (?P<late_sign>[-(]?) (?P<digits>[.,]?\d([\d.,'’\s]*\d)? ([eE](-\d+|\+?\d\d?))?) \s?
+    (?P<unit>[^\W\d_]{1,12}([ /][^\W\d_]{1,12}){0,2}[23.]? | [%‰°$£¥₠-₿"'][CF]? | ) \)?
+"""
+# Its digits, if the decimal mark is a point: any other marks must stand between thousands.
+_GROUPED = r"[-+]?([1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|\d*)(\.\d+)?([eE].*)?"
+
+# A day, a time, or both, with any weekday and zone. Only after a T may a time go without colons.
+_MOMENT = r"""(?ix) ((mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ (?=.*\d{4}))? (?P<day>.*?) (
+    ((^|,?\ +)(?=\d\d?:) | (?<=\d)T)
+    (?P<hour>2[0-4]|[01]?\d) :?(?P<minute>[0-5]\d) (:?(?P<second>\d\d(\.\d+)?))?
+    \s?(?P<half>[ap]m)? \s?(Z|UTC|GMT)? ((?P<zone>[-+]\d\d) :?(?P<zone_minutes>\d\d)?)?
+)?"""
+_MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"  # in short or in full
+# The ways to write a day, each with the order that a column must be known to have, if any:
+# 2024-05-02, 20240502, 2/5/24, 5/2/24, 2nd May 2024, May 2, 2024, and May 2024 or 05/2024.
+_DAYS = {
+    rf"(?P<year>\d\d\d\d)[-/.](?P<month>\d\d?|{_MONTH})([-/.](?P<day>\d\d?))?": "",
+    r"(?P<year>\d\d\d\d)(?P<month>\d\d)(?P<day>\d\d)": "",
+    r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "dmy",
+    r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "mdy",
+    rf"(?P<day>\d\d?)(st|nd|rd|th)?[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
+    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?)(st|nd|rd|th)?,?[-/. ](?P<year>(\d\d)?\d\d)": "",
+    rf"(?P<month>{_MONTH}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
+}
 
 
 class Kind(NamedTuple):
@@ -60,46 +79,73 @@ class Kind(NamedTuple):
 NUMBER, TRUTH, CATEGORY = Kind("number", "."), Kind("truth"), Kind("category")
 
 
-def unit_of(cell: str) -> str | None:
-    """Return a number's currency or unit, which is "" if it has none; or None for other text.
+def candidates(cells: Iterable[str], unit: str) -> list[list[Kind]]:
+    """List the kinds to try on some cells, in order. Those in one list are rival readings."""
+    text = "".join(cells)
+    point = Kind("number", ",." if "," in text else ".", unit)
+    comma = Kind("number", ".," if "." in text else ",", unit)
+    return [[point, comma], [TRUTH], [Kind("date")], [Kind("date", "dmy"), Kind("date", "mdy")]]
+
+
+def kind_of_cell(cell: str) -> str:
+    """Say "number" or "date" if a cell on its own is surely one, and otherwise "".
+
+    >>> [kind_of_cell(cell) for cell in ("$1,5", "2 May 2024", "3G", "y")]
+    ['number', 'date', '', '']
+    """
+    cell = cell.strip()
+    if cell.replace(".", "", 1).lstrip("-").isdigit():
+        return "number"
+    if len(cell) > LONGEST_CELL or not re.search(r"\d", cell):
+        return ""
+    unit = unit_of(cell)
+    for rivals in candidates([cell], unit if is_symbol(unit) else ""):
+        for kind in rivals:
+            with suppress(ValueError):
+                kind.read(cell)
+                return kind.name
+    return ""
+
+
+def unit_of(cell: str) -> str:
+    """Return the currency or unit of a number, if the cell is one and has one.
 
     >>> unit_of("2 years"), unit_of("-$5"), unit_of("5"), unit_of("five")
-    ('year', '$', '', None)
+    ('year', '$', '', '')
     """
-    match = _dressed(cell)
-    return _unit(match) if match else None
+    return _undress(cell)[1]
 
 
-def _dressed(cell: str) -> re.Match[str] | None:
-    promising = len(cell) < 60 and any(map(str.isdigit, cell[:7]))
-    return re.fullmatch(_DRESSED, cell.replace("−", "-")) if promising else None
+def is_symbol(unit: str) -> bool:
+    """Tell $ and % from units of letters, which any text may seem to have: 12 Main St, 3G."""
+    return bool(re.search(r"[^\w /.]", unit))
 
 
-def _unit(match: re.Match[str]) -> str:
+def _undress(cell: str) -> tuple[str, str]:
+    """Return a number's digits, with their marks and sign, and its unit. Other text has neither."""
+    match = len(cell) <= LONGEST_CELL and re.fullmatch(_DRESSED, cell.replace("−", "-"))
+    if not match or cell.count("(") != cell.count(")"):
+        return "", ""
     unit = match["currency"] + match["unit"]
-    return unit.removesuffix("s") if len(unit) > 2 else unit
+    if len(unit) > 2:  # "years" is a plural, but "ms" is not
+        unit = unit.removesuffix("s")
+    signs = match["sign"] + match["late_sign"]
+    return signs.replace("(", "-") + match["digits"], unit
 
 
 def _read_number(kind: Kind, cell: str) -> float:
     if kind.form[-1] == "." and "_" not in cell:
         with suppress(ValueError):
-            if isfinite(value := float(cell)):
+            value = float(cell)
+            if isfinite(value):
                 return value
-    match = _dressed(cell)
-    if not match or _unit(match) not in ("", kind.unit):
+    digits, unit = _undress(cell)
+    if kind.form[-1] == ",":
+        digits = digits.translate(SWAP_MARKS)
+    unexpected_mark = "," in digits and len(kind.form) == 1
+    if unit not in ("", kind.unit) or unexpected_mark or not re.fullmatch(_GROUPED, digits):
         raise ValueError(cell)
-    whole, _, fraction = match["digits"].partition(kind.form[-1])
-    groups = re.split(rf"[{kind.form[:-1]}'’\s]", whole)
-    misgrouped = len(groups) > 1 and (len(groups[-1]) != 3 or whole[0] == "0" or not groups[0])
-    if misgrouped or len(groups[0]) > 3 < len(whole) - len(groups[0]):
-        raise ValueError(cell)
-    if (match["sign"] == "(") != bool(match["close"]):
-        raise ValueError(cell)
-    digits = "".join(groups)
-    value = float(f"{digits}.{fraction}" if fraction or "." in digits else digits)
-    if not isfinite(value):
-        raise ValueError(cell)
-    return -value if match["minus"] or match["sign"] in ("-", "(") else value
+    return float(re.sub(r"[,'’\s]", "", digits))
 
 
 def _read_truth(kind: Kind, cell: str) -> float:
@@ -110,38 +156,36 @@ def _read_truth(kind: Kind, cell: str) -> float:
 
 def _read_date(kind: Kind, cell: str) -> float:
     """Count the days since 1970 began, in UTC. A time alone is a fraction of a day."""
-    match = re.fullmatch(_MOMENT, cell) if any(map(str.isdigit, cell)) else None
+    match = re.fullmatch(_MOMENT, cell[:LONGEST_CELL])
     if not match:
         raise ValueError(cell)
-    days = _days([part for part in match.group(2, 3, 5) if part], kind.form) if match[1] else 0
-    hour, minute, second = [float(part or 0) for part in match.group(8, 9, 11)]
-    if hour > 24 or minute > 59:
-        raise ValueError(cell)
-    if match[13]:
-        hour = hour % 12 + (12 if match[13].lower() == "pm" else 0)
-    if match[15]:
-        hour -= int(match[15])
-        minute -= int(match[15][0] + (match[16] or "0"))
-    return days + (3600 * hour + 60 * minute + second) / DAY
+    parts = match.groupdict("0")
+    hour, minute = int(parts["hour"]), int(parts["minute"])
+    if match["half"]:
+        hour %= 12
+    if parts["half"].lower() == "pm":
+        hour += 12
+    hour -= int(parts["zone"])
+    minute -= int(parts["zone"][0] + parts["zone_minutes"])  # which have the sign of its hours
+    days = _days(match["day"], kind.form) if match["day"] else 0
+    return days + (3600 * hour + 60 * minute + float(parts["second"])) / DAY
 
 
-def _days(parts: list[str], order: str) -> int:
+def _days(text: str, order: str) -> int:
+    for pattern, needed_order in _DAYS.items():
+        match = needed_order in ("", order) and re.fullmatch(pattern, text.lower())
+        if match:
+            return _count_days(**match.groupdict("1"))
+    raise ValueError(text)
+
+
+def _count_days(year: str, month: str, day: str = "1") -> int:
     from datetime import date  # slow to import, and most tables have no dates
 
-    if parts[0].isdigit() and len(parts[0]) == 4:
-        order = "ymd"
-    elif len(parts) == 2:
-        order = "my" if len(parts[1]) == 4 else ""
-    elif parts[0].isalpha() or parts[1].isalpha():
-        order = "mdy" if parts[0].isalpha() else "dmy"
-    fields = dict(zip(order, parts))
-    year, month = fields.get("y", ""), fields.get("m", "")
     if len(year) == 2:
         year = ("19" if int(year) >= PIVOT else "20") + year
-    if len(year) != 4:
-        raise ValueError(year)
-    number = MONTHS.index(month[:3].lower()) + 1 if month.isalpha() else int(month)
-    return (date(int(year), number, int(fields.get("d", 1))) - date(1970, 1, 1)).days
+    number = MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month)
+    return (date(int(year), number, int(day)) - date(1970, 1, 1)).days
 
 
 def _show_date(days: float) -> str:
@@ -164,33 +208,3 @@ KINDS = {  # for each name, how to read a cell and how to show a value
     "date": (_read_date, _show_date),
     "category": (_read_number, brief),  # never read: a category is the text itself
 }
-
-
-def ladders(unit: str) -> list[list[list[Kind]]]:
-    """List the ways to read a column: for each kind, its rival readings, each from plain to
-    elaborate. A column takes the first kind that reads all its filled cells."""
-    point = [Kind("number", ".", unit), Kind("number", ",.", unit)]
-    comma = [Kind("number", ",", unit), Kind("number", ".,", unit)]
-    day_first = [Kind("date"), Kind("date", "dmy")]
-    month_first = [Kind("date"), Kind("date", "mdy")]
-    return [[point, comma], [[TRUTH]], [day_first, month_first]]
-
-
-def kind_of_cell(cell: str) -> str:
-    """Say "number" or "date" if a cell on its own is surely one, and otherwise "".
-
-    >>> [kind_of_cell(cell) for cell in ("$1,5", "2 May 2024", "3G", "y")]
-    ['number', 'date', '', '']
-    """
-    cell = cell.strip()
-    if cell.replace(".", "", 1).lstrip("-").isdigit():
-        return "number"
-    if not any(map(str.isdigit, cell[:12])):
-        return ""
-    unit = unit_of(cell) or ""
-    numbers, _, dates = ladders("" if unit.isalpha() else unit)
-    for ladder in numbers + dates:
-        with suppress(ValueError):
-            ladder[-1].read(cell)
-            return ladder[-1].name
-    return ""

@@ -17,10 +17,17 @@ from .kinds import kind_of_cell
 from .rows import Dialect, Row, mend, split_lines
 
 HEAD_LINES = 100  # that decide the layout
+MOST_LINES = 10_000  # that are searched for them, past comments and blank lines
 JUDGED_CELLS = 12  # of a row, that are looked at for numbers and dates
 # What an even row is worth, before its cells of a known kind count 1 each. Commas turn up
 # inside cells by chance, and spaces still more, so they have more to prove.
 DELIMITERS = {"\t": 2, ";": 2, "|": 2, ",": 1.2, " ": 0.4}
+
+_DELIMITER_HINT = r'(?i)"?sep=(.)["\s,;]*$'  # Excel's first line
+_NO_ROW = rf"{_DELIMITER_HINT}|#(\s|#|$)|[\s,;]*$"  # that, a comment, or bare separators
+_LIBSVM = r"\S+( +(qid|\d+):[-+.\de]+)+\s*"
+# A cell like 1,5 or 0.125, whose mark cannot be one of thousands.
+_FRACTION = r"(?m)^[^\w\n]*(?=\d+[.,](?:\d\d?|\d{4,})\b|0|\d{4})\d+([.,])\d+[^\w\n]*$"
 
 
 class Layout(NamedTuple):
@@ -43,33 +50,34 @@ def find_layout(
     >>> find_layout(["Survey\\n", "x;kind\\n", "1,5;a\\n", "2;b\\n"], 1, None, None, ())[1:5]
     (2, 2, ['x', 'kind'], ',')
     """
-    plain = ["\n" if re.match(r"#(\s|#|$)", line) else line for line in lines[:10_000]]
-    filled = list(islice((line for line in plain if line.strip(" \t\r\n,;")), HEAD_LINES))
-    if filled and (hint := re.match(r'(?i)"?sep=(.)["\s,;]*$', filled[0])):
-        plain[plain.index(filled.pop(0))] = "\n"
+    uncommented = ["\n" if re.match(_NO_ROW, line) else line for line in lines[:MOST_LINES]]
+    if hint := re.match(_DELIMITER_HINT, "".join(lines[:1])):
         delimiter = delimiter or hint[1]
-    dialect = _given_dialect(delimiter) if delimiter else _best_dialect(filled, known)
-    numbered = _head(plain, dialect, first)
-    width = _width([row for _, row in numbered], least=len(known) - 1)
-    rows = [mend(row, width, dialect) for _, row in numbered]
+    dialect = _given_dialect(delimiter) if delimiter else _best_dialect(uncommented, known)
+    head = _head(uncommented, dialect, first)
+    width = _width(list(head.values()), least=len(known) - 1)
+    rows = [mend(row, width, dialect) for row in head.values()]
     titles = _count_titles(rows, width)
-    line, top = numbered[titles][0], rows[titles]
+    line, top = list(head)[titles], rows[titles]
     body = [row for row in rows[titles + 1 :] if len(row) == width]
-    decimal = _decimal_mark([top, *body])
     names = None
     if len(top) == width and (is_header(top, body, known, line) if header is None else header):
         names = top
         line += 1 + "".join(top).count("\n")
     elif header is not False:
-        names = _names_above(lines[: line - first], dialect, [top, *body])
+        names = _names_in_comment(lines[: line - first], dialect, width)
+    if titles and not names:
+        title = rows[titles - 1]
+        if header is not False and _stands_over_row_names(title, [top, *body]):
+            names = ["", *title]
+            titles -= 1
+        else:
+            _refuse_if_ragged(title, width, list(head)[titles - 1])
     if names:
         names = [" ".join(name.split()) for name in names]
         names[0] = re.sub(r"^# ?(?=\w)", "", names[0])
-    if titles and names is not top and not names:
-        _refuse_if_ragged(rows[titles - 1], width, numbered[titles - 1][0])
-    skipped = titles - (bool(names) and line == numbered[titles][0])
-    notes = [f"skipped {count_of(skipped, 'line')} of text above the table"] if skipped > 0 else []
-    return Layout(dialect, width, line - first, names, decimal, notes=notes)
+    notes = [f"skipped {count_of(titles, 'line')} of text above the table"] if titles else []
+    return Layout(dialect, width, line - first, names, _decimal_mark([top, *body]), notes=notes)
 
 
 def _given_dialect(delimiter: str) -> Dialect:
@@ -80,16 +88,20 @@ def _given_dialect(delimiter: str) -> Dialect:
 
 
 def _best_dialect(lines: list[str], known: Collection[str]) -> Dialect:
-    sparse = all(re.fullmatch(r"\S+( +(qid|\d+):[-+.\de]+)+\s*", line) for line in lines)
-    if lines and sparse and not all(map(kind_of_cell, lines[0].split())):  # as times of day are
+    lines = list(filter(str.strip, lines))[:HEAD_LINES]
+    if not lines:
+        raise DataError("there are no rows of data")
+    if len(known) == 2:  # a model of one feature may be asked about a single column
+        is_named = fold(lines[0]).strip('"') in map(fold, known)
+        if is_named or kind_of_cell(lines[-1]) == "date":
+            return Dialect("\t")
+    sparse = all(re.fullmatch(_LIBSVM, line) for line in lines)
+    if sparse and not all(map(kind_of_cell, lines[0].split())):  # as times of day are
         raise DataError("this is libsvm's sparse format. Save it as CSV, or say --delimiter")
-    if len(known) == 2 and lines and fold(lines[0]).strip('"') in map(fold, known):
-        return Dialect("\t")  # the header of a single column, whatever its cells hold
     text = "".join(lines)
-    candidates = [Dialect(mark) for mark in DELIMITERS if mark in text or mark == " "]
-    merits = {dialect: merit(lines, dialect) for dialect in candidates}
-    best = max(merits, key=merits.__getitem__)
-    return best if merits[best] else Dialect(",")
+    dialects = [Dialect(mark) for mark in DELIMITERS if mark in text or mark in ", "]
+    # If none cuts the lines, they are one column, and a space must not be the delimiter.
+    return max(dialects, key=lambda dialect: (merit(lines, dialect), dialect.delimiter == ","))
 
 
 def merit(lines: list[str], dialect: Dialect) -> float:
@@ -98,24 +110,32 @@ def merit(lines: list[str], dialect: Dialect) -> float:
     >>> [merit(["1,5;2,5;a", "3;4;b"], Dialect(mark)) for mark in ";, "]
     [8.0, 2.2, 0]
     """
-    rows: list[Row] = []
-    with suppress(DataError):
-        rows += [row for _, row in _head(lines, dialect, 1)]
+    try:
+        rows = _head(lines, dialect, 1).values()
+    except DataError:
+        return 0
     cut = [row for row in rows if len(row) > 1]
     if not cut or 2 * len(cut) < len(rows):
         return 0
     width = _commonest_width(cut)
     even = [row for row in cut if len(mend(row, width, dialect)) == width]
     sample = even[-JUDGED_CELLS:]
-    known = sum(bool(kind_of_cell(cell)) for row in sample for cell in row[:JUDGED_CELLS])
+    known = sum(_known_words(cell, dialect) for row in sample for cell in row[:JUDGED_CELLS])
     return len(even) * (DELIMITERS[dialect.delimiter] + known / len(sample))
 
 
-def _head(lines: list[str], dialect: Dialect, first: int) -> list[tuple[int, Row]]:
-    """Return the first rows. The lines may end inside a quoted cell; the body will tell."""
-    rows: list[tuple[int, Row]] = []
+def _known_words(cell: str, dialect: Dialect) -> int:
+    """Count a date or a number once for each word, so that cutting it at spaces gains nothing."""
+    if dialect.delimiter == "," and re.search(r"\d \d\d\d\b", cell):
+        return 0  # 1,5 300 is more likely to be 1.5 and 300 than 1 and 5300
+    return len(cell.split()) if kind_of_cell(cell) else 0
+
+
+def _head(lines: list[str], dialect: Dialect, first: int) -> dict[int, Row]:
+    """Return the first rows by line. The lines may end inside a quoted cell; the body will tell."""
+    rows: dict[int, Row] = {}
     try:
-        rows += islice(split_lines(lines, dialect, first), HEAD_LINES)
+        rows.update(islice(split_lines(lines, dialect, first), HEAD_LINES))
     except DataError:
         if not rows:
             raise
@@ -161,17 +181,19 @@ def _is_all_text(row: Row) -> bool:
     return all(any(map(str.isalpha, cell)) and not kind_of_cell(cell) for cell in row[1:])
 
 
-def _names_above(lines: list[str], dialect: Dialect, rows: list[Row]) -> Row | None:
-    """Find a header in a comment just above the table, or one that stands over row names."""
-    above = "".join(lines).strip().rpartition("\n")[2]
-    width = len(rows[0])
+def _names_in_comment(lines: list[str], dialect: Dialect, width: int) -> Row | None:
+    """Return the last of some lines as a header, if it is a comment that fits the table."""
+    last = "".join(lines).strip().rpartition("\n")[2]
     with suppress(DataError):
-        [(_, names)] = _head([above.lstrip("# ")], dialect, 1)
-        if above.startswith("#"):
-            return names if len(names) == width else None
-        if len(names) == width - 1 > 1 and len({row[0] for row in rows}) == len(rows):
-            return ["", *names]
+        for _, names in split_lines([last.lstrip("# ")], dialect, 1):
+            if last.startswith("#") and len(names) == width:
+                return names
     return None
+
+
+def _stands_over_row_names(title: Row, rows: list[Row]) -> bool:
+    """R writes a header one cell short, and then a different name at the start of each row."""
+    return len(rows[0]) - 1 == len(title) > 1 and len({row[0] for row in rows}) == len(rows)
 
 
 def _refuse_if_ragged(title: Row, width: int, line: int) -> None:
@@ -185,8 +207,6 @@ def _refuse_if_ragged(title: Row, width: int, line: int) -> None:
 
 
 def _decimal_mark(rows: list[Row]) -> str:
-    """Look for a cell like 1,5 or 0.125, whose mark cannot be one of thousands."""
-    text = "\n".join(map("\n".join, rows))
-    proof = r"(?m)^[^\w\n]*(\d+MARK(\d\d?|\d{4,})|(0|\d{4,})MARK\d+)[^\w\n]*$"
-    marks = [m for m in ".," if m in text and re.search(proof.replace("MARK", f"[{m}]"), text)]
-    return marks[0] if len(marks) == 1 else ""
+    """Return the mark that all the fractions have, if they agree."""
+    marks = set(re.findall(_FRACTION, "\n".join(map("\n".join, rows))))
+    return marks.pop() if len(marks) == 1 else ""

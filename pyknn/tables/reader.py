@@ -20,7 +20,7 @@ from ..support.progress import listener
 from .arff import arff_layout, is_arff
 from .columns import Conventions
 from .layout import HEAD_LINES, find_layout
-from .rows import LONGEST_LINE, batches, text_blocks
+from .rows import LONGEST_LINE, Batch, batches, text_blocks
 from .table import Piece, Table
 
 MOST_UNPACKED = 400_000_000  # bytes from one .gz or .zip
@@ -74,50 +74,50 @@ def read_in_parts(
         while first <= check_count("skip_rows", skip_rows, 0) and stream.readline(LONGEST_LINE):
             first += 1
         blocks = text_blocks(stream, first)
-        head = next(blocks, "")
-        while len(head) < LONGEST_LINE and (head.count("\n") < HEAD_LINES or is_arff(head)):
-            if not (block := next(blocks, "")):
-                break
-            head += block
-        lines = list(io.StringIO(head))
-        layout = (
-            arff_layout(lines, first)
-            if is_arff(head)
-            else find_layout(lines, first, delimiter, header, known)
-        )
+        lines = _first_lines(blocks)
+        if is_arff("".join(lines)):
+            layout = arff_layout(lines, first)
+        else:
+            layout = find_layout(lines, first, delimiter, header, known)
         if names is not None and len(names) != layout.width:
             raise DataError(f"there are {len(names)} names for its {layout.width} columns")
-        usual = "," if layout.dialect.delimiter == ";" else "."
-        conventions = told._replace(decimal=told.decimal or layout.decimal, usual_decimal=usual)
-        body = chain(["".join(lines[layout.body :])], blocks)
-        del head, lines
-        notes, rows = layout.notes, 0
+        conventions = told._replace(decimal=told.decimal or layout.decimal)
+        if layout.dialect.delimiter == ";":
+            conventions = conventions._replace(usual_decimal=",")
+        body = filter(None, chain(["".join(lines[layout.body :])], blocks))
+        del lines
+        names, notes = names or layout.header, layout.notes
         unread = batches(body, layout.dialect, layout.width, first + layout.body)
-        while True:
-            part: list[list[Piece]] = []
-            origins, held = array("q"), 0
-            for pieces, numbers in unread:
-                part.append(pieces)
-                origins.fromlist(list(numbers))
-                listener.get()(f"reading: {rows + len(origins):,} rows")
-                held += sum(map(len, pieces))
-                if held >= size:
-                    break
-            if not part:
-                break
-            columns = list(zip(*part))
-            yield Table(
-                name,
-                names or layout.header,
-                columns,
-                origins,
-                conventions,
-                notes,
-                layout.categorical,
-            )
-            notes, rows = (), rows + len(origins)
-        if not rows:
-            raise DataError("there are no rows of data")
+        for columns, origins in _gather(unread, size):
+            yield Table(name, names, columns, origins, conventions, notes, layout.categorical)
+            notes = ()
+
+
+def _first_lines(blocks: Iterator[str]) -> list[str]:
+    """Read enough to show the layout. ARFF may have any number of declarations."""
+    text = ""
+    for block in blocks:
+        text += block
+        if len(text) >= LONGEST_LINE or (text.count("\n") >= HEAD_LINES and not is_arff(text)):
+            break
+    return list(io.StringIO(text))
+
+
+def _gather(unread: Iterator[Batch], size: float) -> Iterator[tuple[list[Any], Sequence[int]]]:
+    """Join batches into parts: the pieces of each column, and the line of each row."""
+    part: list[list[Piece]] = []
+    origins, held = array("q"), 0
+    for pieces, lines in unread:
+        if held >= size:
+            yield list(zip(*part)), origins
+            part, origins, held = [], array("q"), 0
+        part.append(pieces)
+        origins.fromlist(list(lines))
+        held += sum(map(len, pieces))
+        listener.get()(f"reading: {origins[-1]:,} lines")
+    if not part:
+        raise DataError("there are no rows of data")
+    yield list(zip(*part)), origins
 
 
 @contextmanager

@@ -5,11 +5,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from math import isnan
 from operator import eq
-from typing import NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
 from ..support.errors import DataError
 from ..support.text import case_clash, fold, some_of
@@ -26,6 +26,9 @@ ALWAYS_CLASSES = 5  # so few different whole numbers are classes,
 USUALLY_CLASSES = 20  # and so are this many,
 MOSTLY = 0.75  # if this share of them
 COMMON = 3  # are on this many rows each
+NEARLY_ALL = 0.9  # of more than that, the share that must be common
+FEW_TEXTS = 5  # so few different ones are categories, however short the table
+JUDGED_ROWS = 100  # that show whether an id is a number, and row names are dates
 LONG_ENOUGH = 20  # rows, before counting 1, 2, 3 marks a column as a counter
 _WORDS_IN_ID = ("paid", "bid", "acid", "grid", "lipid", "solid", "fluid", "liquid")
 _COUNTER_NAMES = r"#|n[or]?\.?|s\.? ?no\.?|num(ber)?|row|obs|case|record|column1"
@@ -53,20 +56,25 @@ def find_target(table: Table, target: ColumnName | None) -> int:
 
 def task_for(name: str, column: Column) -> str:
     """Say "regress" for a target of quantities, and otherwise "classify"."""
-    if column.kind.name != "number":
-        return "regress" if column.kind.name == "date" else "classify"
-    counts = {value: n for value, n in Counter(column.values).items() if not isnan(value)}
-    if any(value % 1 for value in counts):
+    if column.kind.name == "date":
         return "regress"
-    if fold(name) in ("label", "class") or len(counts) <= ALWAYS_CLASSES:
+    if column.kind.name != "number" or _are_classes(name, column.values):
         return "classify"
-    common: float = COMMON
-    if len(counts) > USUALLY_CLASSES:  # then only codes will do: they count up, and have no tails
-        if min(counts) not in (0, 1) or max(counts) - min(counts) >= len(counts):
-            return "regress"
-        common = max(COMMON, sum(counts.values()) / len(counts) / 2)
-    share = sum(n >= common for n in counts.values()) / len(counts)
-    return "classify" if share >= (MOSTLY if common == COMMON else 0.9) else "regress"
+    return "regress"
+
+
+def _are_classes(name: str, values: Iterable[float]) -> bool:
+    counts = {value: rows for value, rows in Counter(values).items() if not isnan(value)}
+    if any(value % 1 for value in counts):
+        return False
+    if fold(name) in ("label", "class") or len(counts) <= ALWAYS_CLASSES:
+        return True
+    if len(counts) <= USUALLY_CLASSES:
+        return sum(rows >= COMMON for rows in counts.values()) >= MOSTLY * len(counts)
+    # So many are classes only if they are codes, which count up and have no thin tails.
+    counts_up = min(counts) in (0, 1) and max(counts) - min(counts) < len(counts)
+    common = max(COMMON, sum(counts.values()) / len(counts) / 2)
+    return counts_up and sum(rows >= common for rows in counts.values()) >= NEARLY_ALL * len(counts)
 
 
 def find_all(table: Table, names: ColumnNames) -> set[int]:
@@ -76,7 +84,7 @@ def find_all(table: Table, names: ColumnNames) -> set[int]:
 
 def choose_features(
     table: Table, target: int, features: ColumnNames, ignore: ColumnNames, categorical: set[int]
-) -> tuple[dict[Feature, Column], list[str]]:
+) -> tuple[dict[Feature, Sequence[Any]], list[str]]:
     """Return the features with their cells, and notes on what was left out."""
     places = set(range(len(table.names))) - {target}
     if features is not None:
@@ -86,28 +94,39 @@ def choose_features(
     places -= find_all(table, ignore)
     if not places:
         raise DataError(f"{table.source} has no column to learn from, besides the target")
-    guessed = sorted(places - categorical) if features is None else []
-    reasons = {place: _why_left_out(table, place) for place in guessed}
-    kept = [place for place in sorted(places) if not reasons.get(place)] or [reasons.popitem()[0]]
-    left_out = [f"{table.names[place]} ({reason})" for place, reason in reasons.items() if reason]
-    notes = [f"left out {some_of(left_out)}; --features overrides this"] if left_out else []
-    for place in [*kept, target] if len(set(table.names)) < len(table.names) else []:
-        table.find(table.names[place])  # which refuses a name that two columns share
+    reasons = {}
+    if features is None:
+        for place in sorted(places - categorical):
+            if reason := _why_left_out(table, place):
+                reasons[place] = f"{table.names[place]} ({reason})"
+    if len(reasons) == len(places):
+        reasons.popitem()  # the last feature always stays
+    notes = []
+    if reasons:
+        notes.append(f"left out {some_of(list(reasons.values()))}; --features overrides this")
+    table.find(table.names[target])  # which refuses a name that two columns share
     columns = {}
-    for place in kept:
+    for place in sorted(places.difference(reasons)):
         name = table.names[place]
-        column = table.column(place, CATEGORY if place in categorical else None)
-        columns[Feature(name, place, column.kind)] = column
-        categories = set(column.values) if column.kind == CATEGORY else ()
-        if len(categories) > MOST_CATEGORIES:
-            problem = f"{len(categories):,} categories are past the limit of {MOST_CATEGORIES:,}"
-            raise DataError(f"{table.source}, column {name}: {problem}")
-        if not table.conventions.match_case and (pair := case_clash(categories)):
-            notes.append(f"{name} has both {pair[0]!r} and {pair[1]!r}, kept as two categories")
-        if column.stray:
-            line = where(table.origins[column.values.index(column.stray)])
-            notes.append(f"{name} counts as text, because of {column.stray!r:.40} on {line}")
+        column = table.column(table.find(name), CATEGORY if place in categorical else None)
+        columns[Feature(name, place, column.kind)] = column.values
+        if column.kind == CATEGORY:
+            notes += _check_categories(table, name, column)
     return columns, notes
+
+
+def _check_categories(table: Table, name: str, column: Column) -> Iterator[str]:
+    """Refuse too many categories, and yield notes on those that may be mistakes."""
+    categories = set(column.values)
+    if len(categories) > MOST_CATEGORIES:
+        problem = f"{len(categories):,} categories are past the limit of {MOST_CATEGORIES:,}"
+        raise DataError(f"{table.source}, column {name}: {problem}")
+    pair = case_clash(categories)
+    if pair and not table.conventions.match_case:
+        yield f"{name} has both {pair[0]!r} and {pair[1]!r}, kept as two categories"
+    if column.stray:
+        line = where(table.origins[column.values.index(column.stray)])
+        yield f"{name} counts as text, because of {column.stray!r:.40} on {line}"
 
 
 def _is_named_as_id(name: str) -> bool:
@@ -120,21 +139,22 @@ def _is_named_as_id(name: str) -> bool:
 def _why_left_out(table: Table, place: int) -> str:
     if table.shape:
         return ""
-    name, rows = table.names[place], len(table)
+    name = table.names[place]
     row_names = place == 0 and table.header and fold(table.header[0]) in ("", "unnamed: 0")
-    if row_names or (table.header and _is_named_as_id(name)):
-        kinds = set(map(kind_of_cell, table.cells(place)[:100]))
+    if row_names or _is_named_as_id(name):
+        kinds = set(map(kind_of_cell, table.cells(place)[:JUDGED_ROWS]))
         if "date" not in kinds and (row_names or "number" in kinds):
             return "row names" if row_names else "an id"
     kind, values, _ = table.column(place)
     if kind == CATEGORY:
         filled = list(filter(None, values))
-        return "mostly unique text" if len(set(filled)) > max(5, len(filled) / 2) else ""
+        return "mostly unique text" if len(set(filled)) > max(FEW_TEXTS, len(filled) / 2) else ""
     if all(map(isnan, values)):
         return "empty"
-    if rows < LONG_ENOUGH and not (table.header and fold(name) in ("#", "no", "no.")):
+    name = fold(name)
+    if len(table) < LONG_ENOUGH and name not in ("#", "no", "no."):
         return ""
-    if name.lower().endswith("id") and not name.lower().endswith(_WORDS_IN_ID):
-        return "an id" if len({value for value in values if value % 1 == 0}) == rows else ""
+    if name.endswith("id") and not name.endswith(_WORDS_IN_ID):
+        return "an id" if len({value for value in values if value % 1 == 0}) == len(table) else ""
     counts_up = values[0] in (0, 1) and all(map(eq, values, count(values[0])))
-    return "a row counter" if counts_up and re.fullmatch(_COUNTER_NAMES, fold(name)) else ""
+    return "a row counter" if counts_up and re.fullmatch(_COUNTER_NAMES, name) else ""

@@ -5,8 +5,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cached_property
+from itertools import chain
 from math import isfinite
 from typing import Any, Union
 
@@ -15,14 +14,13 @@ from ..support.errors import DataError, UsageError
 from ..support.points import are_packed
 from ..support.text import fold, some_of
 from .columns import BadCell, Column, Conventions, read_column, tidy
-from .kinds import CATEGORY, NUMBER, Kind
+from .kinds import SWAP_MARKS, Kind
 
 Origin = Union[int, str]  # where a row came from: a line of a file, or a whole file
 Piece = Union[bytes, str]
 
 _SMALL = {str(value): value for value in range(256)}
 _SPELT = list(_SMALL)
-_SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 def pack(cells: Sequence[str]) -> Piece:
@@ -38,6 +36,10 @@ def pack(cells: Sequence[str]) -> Piece:
 
 def _unpack(piece: Piece) -> list[str]:
     return piece.split("\0") if isinstance(piece, str) else list(map(_SPELT.__getitem__, piece))
+
+
+def _key(name: str) -> str:
+    return fold(name).lstrip("# ")  # a header in a comment has lost its #
 
 
 class Table:
@@ -65,22 +67,24 @@ class Table:
         self.shape, self.given = shape, given
         names = header or [""] * len(pieces)
         self.names = [name or f"column{place}" for place, name in enumerate(names, 1)]
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(self.names):
+            self._places.setdefault(_key(name), []).append(place)
         self._columns: dict[int, Column] = {}
 
     @classmethod
     def from_rows(cls, rows: Any, names: Iterable[object] | None = None) -> Table:
         """Make a table from dictionaries, from lists with or without names, or from a frame."""
         if hasattr(rows, "columns"):  # a frame's columns each have a type of their own
-            given = [rows[name] for name in rows.columns]
-            if any(hasattr(column, "columns") for column in given):
+            if len(set(rows.columns)) < len(rows.columns):
                 raise DataError("the frame has two columns of one name")
-            given = [column.to_list() for column in given]
+            given = [rows[name].to_list() for name in rows.columns]
             names = names or rows.columns
         else:
             rows = as_list(rows, "the rows")
-            if rows and all(isinstance(row, Mapping) for row in rows):
-                names = list(dict.fromkeys(name for row in rows for name in row))
-                rows = [[row.get(name) for name in names] for row in rows]
+            if all(isinstance(row, Mapping) for row in rows):
+                names = dict.fromkeys(chain.from_iterable(rows))
+                rows = [map(row.get, names) for row in rows]
             if any(isinstance(row, (str, Mapping)) for row in rows):
                 raise UsageError("give a table from read_table, or a list of rows")
             rows = [as_list(row, "a row") for row in rows]
@@ -93,19 +97,16 @@ class Table:
             cells = ["" if value is None else str(value).replace("\0", "") for value in column]
             pieces.append([pack(cells)])
         origins = [f"row {row}" for row in range(len(given[0]))]
-        has_floats = any(float in set(map(type, column)) for column in given)
+        has_floats = float in map(type, chain(*given))  # which Python writes with a point
         conventions = Conventions(decimal="." if has_floats else "")
         return cls("the rows", header, pieces, origins, conventions, given=given)
 
     def without_last_row(self, note: str) -> Table:
         """Return the table less its last row, with a note to say why."""
-        pieces = []
-        for *earlier, last in self.pieces:
-            cells = _unpack(last)[:-1]
-            pieces.append([*earlier, pack(cells)])
+        pieces = [[*earlier, pack(_unpack(last)[:-1])] for *earlier, last in self.pieces]
         given = [column[:-1] for column in self.given]
-        details = self.conventions, [*self.notes, note], self.categorical, self.shape, given
-        return Table(self.source, self.header, pieces, self.origins[:-1], *details)
+        details = self.conventions, [*self.notes, note], self.categorical
+        return Table(self.source, self.header, pieces, self.origins[:-1], *details, given=given)
 
     def __len__(self) -> int:
         return len(self.origins)
@@ -115,15 +116,8 @@ class Table:
 
     def matching(self, name: str) -> list[int]:
         """Return the columns with this name; failing that, with this name in another case."""
-        places = self._places.get(fold(name).lstrip("# "), [])
+        places = self._places.get(_key(name), [])
         return [place for place in places if self.names[place] == name] or places
-
-    @cached_property
-    def _places(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for place, name in enumerate(self.names):
-            places.setdefault(fold(name).lstrip("# "), []).append(place)
-        return places
 
     def find(self, column: str | int, by_number: bool = True) -> int:
         """Return the place, from 0, of a column given by its name or its number from 1."""
@@ -154,14 +148,13 @@ class Table:
         conventions = self.conventions
         if conventions.missing is None:
             conventions = conventions._replace(missing=missing)
-        kind = like or (CATEGORY if place in self.categorical else None)
-        column = None if conventions.missing else self._plain_numbers(place, kind)
+        column = None if conventions.missing else self._plain_numbers(place, like)
         if not column:
             cells = self.cells(place)
             tidied = {cell: tidy(cell, conventions.missing) for cell in set(cells)}
             cells = list(map(tidied.__getitem__, cells))
             try:
-                column = read_column(cells, self.names[place], conventions, kind)
+                column = read_column(cells, self.names[place], conventions, like)
             except BadCell as error:
                 cell, problem = error.args
                 raise self.error(cells.index(cell), place, f"{cell!r:.60} {problem}") from None
@@ -175,21 +168,23 @@ class Table:
         if like and like.name != "number":
             return None
         mark = self.conventions.decimal or (like.form[-1] if like else "")
-        kind = NUMBER._replace(form=mark or ".")
+        kind = Kind("number", mark or ".")
         if are_packed(pieces):
             return Column(kind, b"".join(pieces))
+        point_in_doubt = not mark and self.conventions.usual_decimal == ","
         values = array("d")
-        with suppress(ValueError):
-            for piece in pieces:
-                if isinstance(piece, str):
-                    in_doubt = not mark and self.conventions.usual_decimal == "," and "." in piece
-                    if "_" in piece or in_doubt:
-                        return None
-                    piece = (piece.translate(_SWAP_MARKS) if mark == "," else piece).split("\0")
+        for piece in pieces:
+            if isinstance(piece, str):
+                if "_" in piece or (point_in_doubt and "." in piece):
+                    return None
+                if mark == ",":
+                    piece = piece.translate(SWAP_MARKS)
+                piece = piece.split("\0")
+            try:
                 values.fromlist(list(map(float, piece)))
-            if isfinite(sum(values)):
-                return Column(kind, values)
-        return None
+            except ValueError:
+                return None
+        return Column(kind, values) if isfinite(sum(values)) else None
 
     def error(self, row: int, place: int, problem: str) -> DataError:
         """Make an error that points at a cell."""

@@ -112,7 +112,8 @@ REFUSED = {
     "line 1, column 1: '1O.5'": "1O.5,a\n2,b\n3,a\n",
     "line 1: it has 2 cells, but": "width,height\n" + joined(rows=ROWS * 2),
     "libsvm": "+1 1:0.5 3:2\n-1 2:1.5\n",
-    "line 5: this is sparse ARFF": "@relation r\n@attribute a real\n@attribute b real\n@data\n{1 2}\n",
+    "line 5: this is sparse ARFF": "@relation r\n@attribute a real\n@attribute b real\n"
+    "@data\n{1 2}\n",
     "line 3, column 3.*'Tea' and 'tea'": joined().replace("tea", "Tea", 1),
     "line 3: a stray quote": joined().replace("tea", '"tea', 1),
     "Excel": b"PK\x03\x04 and so on",
