@@ -1,0 +1,143 @@
+"""Files that are easy to misread, each with its right result. Those in CASES are synthetic."""
+
+import json
+
+import pytest
+
+from pyknn import read_table
+from pyknn.tables.dataset import prepare
+
+from ..helpers import FIXTURES
+
+CASES = FIXTURES / "cases"
+
+
+def evaluate(cli, *words):
+    return json.loads(cli("evaluate", *words, "--json").out)
+
+
+def kinds(data):
+    return {feature.name: feature.kind.name for feature in data.schema.features}
+
+
+@pytest.fixture
+def predict(cli, tmp_path):
+    def predict(training, queries, *options):
+        cli("train", CASES / training, *options, "-o", tmp_path / "model.json")
+        lines = cli("predict", tmp_path / "model.json", CASES / queries, "--json").out
+        return [json.loads(line)["prediction"] for line in lines.splitlines()]
+
+    return predict
+
+
+def test_spaces_and_then_a_tab(cli):
+    path = CASES / "spaces-then-tab.txt"
+    table = read_table(path)
+    assert (len(table), len(table.names)) == (12, 5)
+    assert [table.cells(place)[0] for place in (0, 3, 4)] == ["10.0", "1", "model a wagon"]
+    assert evaluate(cli, path, "--target", 1)["task"] == "regress"
+
+
+def test_a_trend_in_dates_goes_on(predict):
+    answers = predict("date-trend.csv", "date-trend.query.csv", "--method", "linear")
+    assert answers == pytest.approx([160, 220])
+
+
+def test_real_dates_are_quantities(cli, public):
+    assert evaluate(cli, public / "tables/dowjones.csv", "--folds", 5)["r2"] > 0.99
+
+
+def test_currency_and_per_cent():
+    data = prepare(read_table(CASES / "currency-percent.csv"))
+    assert kinds(data) == {"price": "number", "share": "number"}
+    assert [column[:3] for column in data.columns] == [[1000, 1050, 1100], [0, 1, 2]]
+
+
+def test_a_dot_among_numbers_is_missing():
+    data = prepare(read_table(CASES / "dot-missing.csv"))
+    assert kinds(data)["rate"] == "number"
+    assert data.notes == ["filled missing cells in rate (4)"]
+
+
+def test_true_and_false_may_be_asked_as_1_and_0(predict):
+    assert predict("bool.csv", "bool.query-01.csv") == ["yes", "no"]
+
+
+def test_a_code_that_starts_with_a_digit_is_a_category():
+    data = prepare(read_table(CASES / "fuel-code-header.csv"))
+    assert len(data.answers) == 21
+    assert set(data.columns[0]) == {"mpfi", "2bbl"}
+
+
+def test_a_quoted_cell_may_hold_commas_and_lines(cli):
+    assert read_table(CASES / "address.csv").cells(1)[3] == "12 Main St,\nSpringfield, IL"
+    assert evaluate(cli, CASES / "address.csv")["tested"] == 8
+
+
+def test_a_rating_of_average_is_no_row_of_totals(cli):
+    assert evaluate(cli, CASES / "average-rating.csv")["tested"] == 8
+
+
+@pytest.mark.parametrize(
+    ("above", "last", "skipped"),
+    [(4, "10,Total", True), (4, "10,a", False), (4, "11,Total", False), (20, "210,a", True)],
+)
+def test_a_last_row_of_sums_is_totals_if_it_says_so_or_the_table_is_long(
+    write, above, last, skipped
+):
+    rows = "".join(f"{n + 1},a\n" for n in range(above))
+    data = prepare(read_table(write(f"size,kind\n{rows}{last}\n")))
+    assert len(data.answers) == above + (not skipped)
+    assert (f"skipped the totals on line {above + 2}" in data.notes) == skipped
+
+
+@pytest.mark.parametrize(
+    "name", ["comment-lines.csv", "r-write-table.txt", "weka.arff", "numpy-savetxt.txt"]
+)
+def test_what_other_programs_write(cli, name):
+    assert kinds(prepare(read_table(CASES / name), target="kind")) == {"u": "number", "v": "number"}
+    assert evaluate(cli, CASES / name, "--target", "kind")["tested"] == 24
+
+
+@pytest.mark.parametrize(("name", "rows"), [("diabetes.arff", 768), ("labor.arff", 57)])
+def test_real_arff(cli, public, name, rows):
+    assert evaluate(cli, public / "tables" / name)["tested"] == rows
+
+
+def test_libsvm_is_refused_by_name(cli):
+    assert "libsvm" in cli("evaluate", CASES / "libsvm.txt", status=1).err
+
+
+def test_na_can_be_a_class(cli):
+    assert '--missing ""' in cli("evaluate", CASES / "na-class.csv").err
+    assert len(evaluate(cli, CASES / "na-class.csv", "--missing", "")["confusion"]) == 3
+
+
+def test_numbers_can_be_categories(predict):
+    options = "--method", "linear", "--categorical", "zip"
+    assert predict("zip-feature.csv", "zip-feature.query.csv", *options) == pytest.approx([260])
+
+
+@pytest.mark.parametrize("header", ["x,x,y", "x,y,y"])
+def test_two_columns_of_one_name_are_refused_in_training(cli, write, header):
+    path = write(f"{header}\n1,2,a\n3,4,b\n")
+    assert "--names" in cli("train", path, "-k", 1, status=1).err
+
+
+def test_two_columns_of_one_name_pass_through_predict(cli, write, tmp_path):
+    cli("train", write("x,y\n1,a\n3,b\n"), "-k", 1, "-o", tmp_path / "model.json")
+    line = cli("predict", tmp_path / "model.json", "--json", stdin="x,note,note\n1,p,q\n").out
+    assert list(json.loads(line)["input"].values()) == ["1", "p", "q"]
+
+
+@pytest.mark.parametrize(
+    ("name", "task"), [("class-codes-26.csv", "classify"), ("count-target.csv", "regress")]
+)
+def test_whole_numbers_are_classes_or_counts(cli, name, task):
+    assert evaluate(cli, CASES / name)["task"] == task
+
+
+def test_an_index_with_gaps_does_not_leak_the_label(cli):
+    done = cli("evaluate", CASES / "pandas-index-filtered.csv", "--json")
+    assert "row names" in done.err
+    assert json.loads(done.out)["accuracy"] < 0.7
