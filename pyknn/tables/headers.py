@@ -5,12 +5,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import starmap
+from itertools import chain, starmap
 
 from ..support.errors import DataError
 from ..support.text import fold
 from .columns import stands_for_no_number, tidy
-from .kinds import kind_of_cell
+from .kinds import kind_of_cell, unit_of
 from .rows import Row
 
 TARGET_NAMES = ("label", "class", "target")
@@ -38,8 +38,10 @@ def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int
             values.append((cell, column))
         elif usual and _is_filled(cell):
             words.append(cell)
-    if not words and not values:  # all text: a header's cells do not come up again below it
-        return len(novel) == len(first) and not any(map(kind_of_cell, first)) and not known
+    if not words and not values:  # all text: a header's cells and units do not come up again
+        units = set(map(unit_of, chain(*body[-1:]))) - {""}
+        is_data = any(kind_of_cell(cell) or unit_of(cell) in units for cell in first)
+        return len(novel) == len(first) and not is_data and not known
     # Frames and yearly figures have headers that count: 0, 1, 2 or 2019, 2020.
     numbers = [int(cell) for cell, _ in values if re.fullmatch(r"\d{1,4}", cell)]
     rising = len(numbers) == len(values) > 1 and numbers == sorted(set(numbers))

@@ -94,7 +94,7 @@ def kind_of_cell(cell: str) -> str:
     ['number', 'date', '', '']
     """
     cell = cell.strip()
-    if cell.replace(".", "", 1).lstrip("-").isdigit():
+    if cell.replace(".", "", 1).lstrip("-").isdecimal():
         return "number"
     if len(cell) > LONGEST_CELL or not re.search(r"\d", cell):
         return ""
@@ -126,9 +126,7 @@ def _undress(cell: str) -> tuple[str, str]:
     match = len(cell) <= LONGEST_CELL and re.fullmatch(_DRESSED, cell.replace("−", "-"))
     if not match or cell.count("(") != cell.count(")"):
         return "", ""
-    unit = match["currency"] + match["unit"]
-    if len(unit) > 2:  # "years" is a plural, but "ms" is not
-        unit = unit.removesuffix("s")
+    unit = re.sub(r"(?<=\w\w)s$", "", match["currency"] + match["unit"])  # years, but not ms
     signs = match["sign"] + match["late_sign"]
     return signs.replace("(", "-") + match["digits"], unit
 

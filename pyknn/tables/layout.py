@@ -19,9 +19,9 @@ from .rows import Dialect, Row, mend, split_lines
 HEAD_LINES = 100  # that decide the layout
 MOST_LINES = 10_000  # that are searched for them, past comments and blank lines
 JUDGED_CELLS = 12  # of a row, that are looked at for numbers and dates
-# What an even row is worth, before its cells of a known kind count 1 each. Commas turn up
-# inside cells by chance, and spaces still more, so they have more to prove.
-DELIMITERS = {"\t": 2, ";": 2, "|": 2, ",": 1.2, " ": 0.4}
+# What an even row is worth, before the share of its cells that are of a known kind is added.
+# Commas turn up inside cells by chance, and spaces still more, so they have more to prove.
+DELIMITERS = {",": 0.7, "\t": 0.75, ";": 0.75, "|": 0.75, " ": 0.125}
 
 _DELIMITER_HINT = r'(?i)"?sep=(.)["\s,;]*$'  # Excel's first line
 _NO_ROW = rf"{_DELIMITER_HINT}|#(\s|#|$)|[\s,;]*$"  # that, a comment, or bare separators
@@ -100,15 +100,14 @@ def _best_dialect(lines: list[str], known: Collection[str]) -> Dialect:
         raise DataError("this is libsvm's sparse format. Save it as CSV, or say --delimiter")
     text = "".join(lines)
     dialects = [Dialect(mark) for mark in DELIMITERS if mark in text or mark in ", "]
-    # If none cuts the lines, they are one column, and a space must not be the delimiter.
-    return max(dialects, key=lambda dialect: (merit(lines, dialect), dialect.delimiter == ","))
+    return max(dialects, key=lambda dialect: merit(lines, dialect))  # commas, if none cuts them
 
 
 def merit(lines: list[str], dialect: Dialect) -> float:
-    """Score a dialect by how many rows it cuts alike, and how many known cells it frees.
+    """Score a dialect by how many rows it cuts alike, and what share of the cells are known.
 
-    >>> [merit(["1,5;2,5;a", "3;4;b"], Dialect(mark)) for mark in ";, "]
-    [8.0, 2.2, 0]
+    >>> [merit(["1,5;a", "3;b"], Dialect(mark)) for mark in ";, "]
+    [2.5, 0.5, 0]
     """
     try:
         rows = _head(lines, dialect, 1).values()
@@ -119,16 +118,11 @@ def merit(lines: list[str], dialect: Dialect) -> float:
         return 0
     width = _commonest_width(cut)
     even = [row for row in cut if len(mend(row, width, dialect)) == width]
-    sample = even[-JUDGED_CELLS:]
-    known = sum(_known_words(cell, dialect) for row in sample for cell in row[:JUDGED_CELLS])
-    return len(even) * (DELIMITERS[dialect.delimiter] + known / len(sample))
-
-
-def _known_words(cell: str, dialect: Dialect) -> int:
-    """Count a date or a number once for each word, so that cutting it at spaces gains nothing."""
-    if dialect.delimiter == "," and re.search(r"\d \d\d\d\b", cell):
-        return 0  # 1,5 300 is more likely to be 1.5 and 300 than 1 and 5300
-    return len(cell.split()) if kind_of_cell(cell) else 0
+    cells = [cell for row in even[-JUDGED_CELLS:] for cell in row[:JUDGED_CELLS]]
+    known = len(list(filter(kind_of_cell, cells))) / len(cells)
+    if dialect.delimiter == "," and not re.search(r"\D,|,\D", "".join(lines)):
+        return len(even) * known  # commas that are always between digits may be decimal ones
+    return len(even) * (DELIMITERS[dialect.delimiter] + known)
 
 
 def _head(lines: list[str], dialect: Dialect, first: int) -> dict[int, Row]:

@@ -62,9 +62,15 @@ class Table:
         shape: tuple[int, int] | None = None,  # height and width, if the rows are bitmaps
         given: Sequence[Sequence[object]] = (),  # the columns, if they came as Python values
     ) -> None:
-        self.source, self.header, self.pieces, self.origins = source, header, pieces, origins
-        self.conventions, self.notes, self.categorical = conventions, notes, categorical
-        self.shape, self.given = shape, given
+        self.source = source
+        self.header = header
+        self.pieces = pieces
+        self.origins = origins
+        self.conventions = conventions
+        self.notes = notes
+        self.categorical = categorical
+        self.shape = shape
+        self.given = given
         names = header or [""] * len(pieces)
         self.names = [name or f"column{place}" for place, name in enumerate(names, 1)]
         self._places: dict[str, list[int]] = {}

@@ -234,6 +234,11 @@ EXPORTS = {  # a file, and its features
         {"x": [3750, 1050], "w": [4200, 2000]},
     ),
     "decimal commas between spaces": ("1,5 300\n2,5 400\n", {"column1": [1.5, 2.5]}),
+    "units, and no header": ("17 kg,yes,a\n15 kg,no,b\n", {"column1": [17, 15], "column2": [1, 0]}),
+    "addresses between tabs": (
+        "street\ty\n" + "1 Mill Lane 2\ta\n7 Elm Road 4\tb\n" * 20,
+        {"street": ["1 Mill Lane 2", "7 Elm Road 4"] * 20},
+    ),
     "auto-mpg": (
         '18.0   8   3504.  \t"ford one"\n15.0   4   693.   \t"fiat two"\n',
         {"column1": [18, 15], "column2": [8, 4], "column3": [3504, 693]},
