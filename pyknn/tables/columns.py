@@ -105,15 +105,11 @@ def _unit(cells: list[str]) -> str:
     return ""
 
 
-def _told(kind: Kind, conventions: Conventions) -> str:
-    return conventions.date_order if kind.name == "date" else conventions.decimal
-
-
 def _choices_like(like: Kind, cells: list[str], conventions: Conventions) -> list[list[Kind]]:
     """Try the way that training was read, unless told otherwise; then others of its kind."""
     names = ["date"] if like.name == "date" else [like.name, "truth"]
     choices = [rivals for rivals in candidates(cells, like.unit) if rivals[0].name in names]
-    if like.form.endswith(_told(like, conventions)):
+    if like.form.endswith(conventions.date_order if like.name == "date" else conventions.decimal):
         choices.insert(0, [like])
     return choices
 
@@ -121,7 +117,11 @@ def _choices_like(like: Kind, cells: list[str], conventions: Conventions) -> lis
 def _settle(readings: dict[Kind, dict[str, float]], conventions: Conventions) -> Kind:
     """Choose between rival readings, as of 1,234 or 03/04/2021, if there is a way to."""
     for kind in readings:
-        if len(readings) == 1 or (_told(kind, conventions) in (kind.form, kind.form[-1])):
+        if (
+            len(readings) == 1
+            or kind.form == conventions.date_order
+            or kind.form[-1] == conventions.decimal
+        ):
             return kind
     first, second = readings
     doubts = [cell for cell, value in readings[first].items() if value != readings[second][cell]]

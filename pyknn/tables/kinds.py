@@ -28,22 +28,22 @@ _DRESSED = r"""(?x)
 # Its digits, if the decimal mark is a point: any other marks must stand between thousands.
 _GROUPED = r"[-+]?([1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|\d*)(\.\d+)?([eE].*)?"
 
-# A day, a time, or both, with any weekday and zone. Only after a T may a time go without colons.
-_MOMENT = r"""(?ix) ((mon|tue|wed|thu|fri|sat|sun)[a-z]*,?\ (?=.*\d{4}))? (?P<day>.*?) (
+# A day, a time with perhaps a zone, or both. Only after a T may a time go without colons.
+_MOMENT = r"""(?ix) (?P<day>.*?) (
     ((^|,?\ +)(?=\d\d?:) | (?<=\d)T)
     (?P<hour>2[0-4]|[01]?\d) :?(?P<minute>[0-5]\d) (:?(?P<second>\d\d(\.\d+)?))?
     \s?(?P<half>[ap]m)? \s?(Z|UTC|GMT)? ((?P<zone>[-+]\d\d) :?(?P<zone_minutes>\d\d)?)?
 )?"""
 _MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"  # in short or in full
 # The ways to write a day, each with the order that a column must be known to have, if any:
-# 2024-05-02, 20240502, 2/5/24, 5/2/24, 2nd May 2024, May 2, 2024, and May 2024 or 05/2024.
+# 2024-05-02, 20240502, 2/5/24, 5/2/24, 2 May 2024, May 2, 2024, and May 2024 or 05/2024.
 _DAYS = {
     rf"(?P<year>\d\d\d\d)[-/.](?P<month>\d\d?|{_MONTH})([-/.](?P<day>\d\d?))?": "",
     r"(?P<year>\d\d\d\d)(?P<month>\d\d)(?P<day>\d\d)": "",
     r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "dmy",
     r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "mdy",
-    rf"(?P<day>\d\d?)(st|nd|rd|th)?[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
-    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?)(st|nd|rd|th)?,?[-/. ](?P<year>(\d\d)?\d\d)": "",
+    rf"(?P<day>\d\d?)[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
+    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?),?[-/. ](?P<year>(\d\d)?\d\d)": "",
     rf"(?P<month>{_MONTH}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
 }
 
@@ -110,8 +110,8 @@ def kind_of_cell(cell: str) -> str:
 def unit_of(cell: str) -> str:
     """Return the currency or unit of a number, if the cell is one and has one.
 
-    >>> unit_of("2 years"), unit_of("-$5"), unit_of("5"), unit_of("five")
-    ('year', '$', '', '')
+    >>> unit_of("2 years"), unit_of("-$5"), unit_of("five")
+    ('year', '$', '')
     """
     return _undress(cell)[1]
 

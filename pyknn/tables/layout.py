@@ -89,13 +89,11 @@ def _given_dialect(delimiter: str) -> Dialect:
 
 def _best_dialect(lines: list[str], known: Collection[str]) -> Dialect:
     lines = list(filter(str.strip, lines))[:HEAD_LINES]
-    if not lines:
-        raise DataError("there are no rows of data")
-    if len(known) == 2:  # a model of one feature may be asked about a single column
+    if lines and len(known) == 2:  # a model of one feature may be asked about a single column
         is_named = fold(lines[0]).strip('"') in map(fold, known)
         if is_named or kind_of_cell(lines[-1]) == "date":
             return Dialect("\t")
-    sparse = all(re.fullmatch(_LIBSVM, line) for line in lines)
+    sparse = lines and all(re.fullmatch(_LIBSVM, line) for line in lines)
     if sparse and not all(map(kind_of_cell, lines[0].split())):  # as times of day are
         raise DataError("this is libsvm's sparse format. Save it as CSV, or say --delimiter")
     text = "".join(lines)
@@ -127,15 +125,13 @@ def merit(lines: list[str], dialect: Dialect) -> float:
 
 def _head(lines: list[str], dialect: Dialect, first: int) -> dict[int, Row]:
     """Return the first rows by line. The lines may end inside a quoted cell; the body will tell."""
-    rows: dict[int, Row] = {}
-    try:
-        rows.update(islice(split_lines(lines, dialect, first), HEAD_LINES))
-    except DataError:
-        if not rows:
-            raise
-    if not rows:
+    rows = split_lines(lines, dialect, first)
+    head = dict(islice(rows, 1))
+    if not head:
         raise DataError("there are no rows of data")
-    return rows
+    with suppress(DataError):
+        head.update(islice(rows, HEAD_LINES - 1))
+    return head
 
 
 def _commonest_width(rows: Sequence[Row]) -> int:

@@ -81,9 +81,8 @@ def read_in_parts(
             layout = find_layout(lines, first, delimiter, header, known)
         if names is not None and len(names) != layout.width:
             raise DataError(f"there are {len(names)} names for its {layout.width} columns")
-        conventions = told._replace(decimal=told.decimal or layout.decimal)
-        if layout.dialect.delimiter == ";":
-            conventions = conventions._replace(usual_decimal=",")
+        usual = "," if layout.dialect.delimiter == ";" else "."
+        conventions = told._replace(decimal=told.decimal or layout.decimal, usual_decimal=usual)
         body = filter(None, chain(["".join(lines[layout.body :])], blocks))
         del lines
         names, notes = names or layout.header, layout.notes

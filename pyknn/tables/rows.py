@@ -96,8 +96,7 @@ def batches(blocks: Iterator[str], dialect: Dialect, width: int, line: int) -> I
             rest = chain([block], blocks if dialect.quote in block else [])
             lines = chain.from_iterable(map(StringIO, rest))
             rows = _fitted(split_lines(lines, dialect, line), width, dialect)
-            size = 1 + count
-            while some := list(islice(rows, size)):
+            while some := list(islice(rows, 1 + count)):
                 numbers, cells = zip(*some)
                 yield list(map(pack, zip(*cells))), numbers
         line += count

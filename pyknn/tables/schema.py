@@ -56,11 +56,9 @@ def find_target(table: Table, target: ColumnName | None) -> int:
 
 def task_for(name: str, column: Column) -> str:
     """Say "regress" for a target of quantities, and otherwise "classify"."""
-    if column.kind.name == "date":
+    if column.kind.name == "number" and not _are_classes(name, column.values):
         return "regress"
-    if column.kind.name != "number" or _are_classes(name, column.values):
-        return "classify"
-    return "regress"
+    return "regress" if column.kind.name == "date" else "classify"
 
 
 def _are_classes(name: str, values: Iterable[float]) -> bool:

@@ -93,7 +93,7 @@ def test_true_and_false(pair):
         *["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S.%f", "%Y%m%dT%H%M%S"],
         *["%d %B %Y", "%d-%b-%y", "%d%b%Y", "%B %d, %Y", "%b %d %Y", "%B %Y", "%b. %d, %Y"],
         *["%d/%m/%Y", "%d.%m.%y", "%m/%d/%Y", "%m-%d-%y", "%m/%d/%Y %I:%M:%S %p"],
-        *["%A, %B %d, %Y", "%a, %d %b %Y %H:%M:%S GMT"],
+        "%d %b %Y %H:%M:%S GMT",
     ],
 )
 def test_dates_agree_with_datetime(form):
