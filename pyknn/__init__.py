@@ -18,6 +18,7 @@ _HOMES = {
     "FitError": ".support.errors",
     "KNNClassifier": ".estimators.neighbors",
     "KNNRegressor": ".estimators.neighbors",
+    "LearnedScaler": ".estimators.learned",
     "LinearRegression": ".estimators.linear",
     "LogisticRegression": ".estimators.logistic",
     "MinMaxScaler": ".estimators.scalers",
@@ -29,6 +30,7 @@ _HOMES = {
     "Tuning": ".estimators.tuning",
     "UsageError": ".support.errors",
     "classify": ".estimators.functions",
+    "compare": ".evaluation.comparing",
     "cross_validate": ".evaluation.validation",
     "explain": ".model.explanations",
     "gradient_descent": ".regression.functions",
@@ -40,6 +42,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from .estimators.curves import CurveRegression as CurveRegression
     from .estimators.functions import classify as classify
+    from .estimators.learned import LearnedScaler as LearnedScaler
     from .estimators.linear import LinearRegression as LinearRegression
     from .estimators.logistic import LogisticRegression as LogisticRegression
     from .estimators.neighbors import KNNClassifier as KNNClassifier
@@ -49,6 +52,7 @@ if TYPE_CHECKING:
     from .estimators.scalers import RobustScaler as RobustScaler
     from .estimators.scalers import StandardScaler as StandardScaler
     from .estimators.tuning import Tuning as Tuning
+    from .evaluation.comparing import compare as compare
     from .evaluation.results import Evaluation as Evaluation
     from .evaluation.validation import cross_validate as cross_validate
     from .evaluation.validation import tune_k as tune_k

@@ -74,7 +74,8 @@ def _learning(parser: Parser, data: str = DATA, tuning: bool = False) -> None:
     if not tuning:
         add("-k", type=count, metavar="N|auto", help="how many neighbours vote (5)")
     add("--scale", choices=SCALERS, help="how k-NN scales the columns (minmax)")
-    add("--weights", metavar="NAME", help="distance weighs a vote by 1/d (uniform)")
+    add("--weights", metavar="NAME", help="distance weighs a vote by 1/d; or auto (uniform)")
+    add("--balance", action="store_true", default=None, help="each class counts equally")
     add("--metric", metavar="NAME", help="manhattan, chebyshev, cosine or hamming (euclidean)")
     add("--ties", metavar="NAME", help="first gives a tied place to the earliest row (share)")
     if not tuning:
@@ -116,6 +117,13 @@ def _splitting(parser: Parser) -> None:
 def _evaluate(parser: Parser) -> None:
     _reporting(parser, "the confusion matrix, or predicted against actual")
     parser.add_argument("--mistakes", action="store_true", help="list the rows that it got wrong")
+    _splitting(parser)
+    _learning(parser)
+
+
+def _compare(parser: Parser) -> None:
+    parser.add_argument("-o", "--output", metavar="MODEL.json", help="fit the best, and save it")
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
     _splitting(parser)
     _learning(parser)
 
@@ -190,6 +198,8 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
+    "compare": Command("comparing", _compare, "score several models, and name the best",
+                       "compare data/iris.csv -o best.json"),
     "evaluate": Command("learning", _evaluate, "score a model on rows that it has not seen",
                         "evaluate data/penguins.csv --target species -k 3"),
     "tune": Command("learning", _tune, "score every k, and name the best",
@@ -220,7 +230,7 @@ def parse(argv: Sequence[str] | None, model: Model | None) -> Namespace:
     elif words and (command := COMMANDS.get(words[0])):
         parser.prog = f"pyknn {words[0]}"
         parser.description = f"{command.summary}\n\nexample:\n  pyknn {command.example}"
-        parser.set_defaults(command=words.pop(0))
+        parser.set_defaults(command=words.pop(0), options=parser._actions)
         command.options(parser)
         inputs = [action.metavar for action in parser._get_positional_actions()]
         parser.usage = " ".join(["%(prog)s", *map(str, inputs), "[options]"])

@@ -22,7 +22,8 @@ from . import console
 LAYOUT = ("header", "names", "skip_rows", "delimiter", "encoding")
 CONVENTIONS = ("missing", "decimal", "date_order", "match_case")
 COLUMNS = ("target", "features", "ignore", "categorical")
-KNN = ("k", "metric", "weights", "ties", "engine")
+SPLIT = ("folds", "holdout", "last", "leave_one_out", "shuffle", "seed", "jobs")
+KNN = ("k", "metric", "weights", "ties", "engine", "balance")
 SETTINGS = (*KNN, "degree", "l2", "intercept", "learning_rate", "iterations", "formula", "start")
 
 

@@ -14,9 +14,7 @@ from ..support.text import some_of
 from ..tables.dataset import Dataset
 from ..tables.table import where
 from . import console, reports
-from .inputs import given, model_and_data, read
-
-SPLIT = ("folds", "holdout", "last", "leave_one_out", "shuffle", "seed", "jobs")
+from .inputs import SPLIT, given, model_and_data, read
 
 
 def evaluate(arguments: Namespace) -> None:
@@ -66,6 +64,9 @@ def train(arguments: Namespace) -> None:
     _draw(arguments, "fit_plot", model, data)
     document = {"method": model.estimator._name.split()[0], "rows": len(data.answers)}
     document |= model.estimator._summary(model._encoder.names())
+    if hasattr(model.scaler_, "importance_"):
+        names = [feature.name for feature in data.schema.features]
+        document["importance"] = dict(zip(names, model.scaler_.importance_))
     if dropped := document.get("dropped"):
         reason = "constant, or a combination of earlier columns"
         console.note(arguments, [f"dropped {some_of(dropped, 12)} ({reason})"])

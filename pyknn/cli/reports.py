@@ -16,6 +16,7 @@ from ..tables.dataset import Dataset, Schema
 from ..tables.table import where
 
 MOST_CLASSES = 30  # in a confusion matrix
+MOST_COLUMNS = 30  # whose importance is listed
 MOST_VALUES = 12  # of one row
 MOST_MISSES = 20  # listed for regression, where every row is a little wrong
 UNEVEN = 3  # when one class is this many times as common as another, accuracy can flatter
@@ -55,7 +56,7 @@ def evaluation(model: Model, result: Evaluation) -> list[str]:
     errors = f"{count_of(result.errors, 'error')} in {result.tested:,}"
     guess = f"always guessing {data.schema.spell(guessing.predicted[0])}: {guessing.accuracy:.2%}"
     facts["Accuracy"] = f"{result.accuracy:.2%} ({errors}); {guess}"
-    if is_uneven(data):
+    if is_uneven(data) or model.estimator.balance:
         facts["Balanced"] = f"{result.balanced_accuracy:.2%} (balanced accuracy: the mean recall)"
     if result.unseen:
         facts["Unseen"] = f"{count_of(len(result.unseen), 'row')} with a label that training lacks"
@@ -114,6 +115,7 @@ def tuning(model: Model, data: Dataset, result: Tuning) -> list[str]:
     facts = {"Model": _describe(model)}
     facts["Tested"] = f"{count_of(result.tested, 'row')}, each left out in turn"
     facts["Best k"] = f"{result.best_k} ({result.measure} {write(result.scores[result.best_k])})"
+    facts["Weights"] = result.weights if model.estimator.weights == "auto" else ""
     return [*heading(data, facts), "", *align(rows, left=0)]
 
 
@@ -125,6 +127,9 @@ def training(model: Model, data: Dataset, summary: State, path: str) -> list[str
         steps = count_of(summary["iterations"], "iteration")
         facts["Descent"] = f"{state} after {steps}, cost {summary['cost']:.10g}"
     lines = heading(data, facts | {"Saved": path})
+    if "importance" in summary:
+        shares = sorted(summary["importance"].items(), key=lambda pair: -pair[1])[:MOST_COLUMNS]
+        lines += ["", *align([["column", "importance"], *[[n, f"{s:.1%}"] for n, s in shares]])]
     if "parameters" in summary:
         rows = [["parameter", "value", "standard error"]]
         for name, value in summary["parameters"].items():

@@ -9,6 +9,7 @@ are for the rest of the package, not for users.
 from __future__ import annotations
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Callable, Generic, NamedTuple, TypeVar
 
@@ -130,7 +131,7 @@ class Predictor(Estimator):
 
     _name: str  # in model files
     _task: str  # "classify" or "regress"
-    _measure: scores.Measure  # what tuning goes by
+    balance = False
     _uses_distances = False  # then its points are scaled first, and it needs them again to load
 
     def _wanted(self, names: Sequence[str]) -> list[str]:
@@ -183,11 +184,13 @@ class Classifier(Predictor, Generic[Label]):
 
     _estimator_type = "classifier"
     _task = "classify"
-    _measure = staticmethod(scores.accuracy)
 
     def _check_answers(self, answers: Iterable[Any]) -> list[Any]:
         labels = as_labels(answers)
-        self._classes = sorted(dict.fromkeys(labels))
+        sizes = Counter(labels)
+        self._classes = sorted(sizes)
+        # Balanced, a row is worth more the rarer its class is, and 1 on average.
+        self._worth = {label: len(labels) / len(sizes) / sizes[label] for label in sizes}
         self.classes_: list[Label] = array_if_given(answers, self._classes)
         return labels
 
@@ -214,9 +217,10 @@ class Regressor(Predictor):
 
     _estimator_type = "regressor"
     _task = "regress"
-    _measure = staticmethod(scores.rmse)
 
     def _check_answers(self, answers: Iterable[Any]) -> list[Any]:
+        if self.balance:
+            raise UsageError("only classes can be balanced, and this target is a quantity")
         return as_targets(answers)
 
     def predict(self, queries: Rows, executor: Executor | None = None) -> list[float]:

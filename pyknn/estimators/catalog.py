@@ -15,7 +15,9 @@ SCALERS = {
     "minmax": "scalers.MinMaxScaler",
     "zscore": "scalers.StandardScaler",
     "robust": "scalers.RobustScaler",
+    "learned": "learned.LearnedScaler",
     "none": "scalers.Scaler",
+    "blank": "scalers.BlankScaler",
 }
 
 

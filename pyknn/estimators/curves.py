@@ -74,7 +74,6 @@ class CurveRegression(Regressor):
             if unnamed and not set(names) & set(variables):
                 names = [f"x{place + 1}" for place in range(width)]
                 names = ["x"] if width == 1 and "x" in variables else names
-                names = names if set(names) & set(variables) else aliases
             self._slots = [_place_of(variable, names) for variable in variables]
         parameters = [name for name, slot in zip(variables, self._slots) if slot is None]
         if len(parameters) == len(variables):

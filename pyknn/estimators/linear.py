@@ -17,7 +17,6 @@ from operator import mul
 from typing import Any, NamedTuple
 from warnings import warn
 
-from ..core import scaling
 from ..regression.fitting import MOST_ITERATIONS, minimize
 from ..regression.losses import Design, LinearLoss, SquaredLoss, split
 from ..regression.textbook import textbook_descent
@@ -75,6 +74,10 @@ def weighted_sums(values: dict[int, float], equations: Sequence[Vector]) -> list
     return sums
 
 
+def _centred(centre: float, scale: float, values: Vector) -> list[float]:
+    return [(value - centre) / scale for value in values]
+
+
 class LinearModel(Predictor):
     """What linear and logistic regression share.
 
@@ -83,6 +86,7 @@ class LinearModel(Predictor):
     intercept      whether to add a constant
     learning_rate  None needs no tuning; a number runs the textbook's loop on the raw columns
     iterations     the most steps; with a learning rate, exactly this many
+    balance        whether each class counts equally, however few its rows
 
     After `fit`: `converged_`, `iterations_`, `history_` as (iteration, cost) pairs, and
     `dropped_`, the places of coefficients left at 0 because their terms said nothing new.
@@ -97,9 +101,10 @@ class LinearModel(Predictor):
         intercept: bool = True,
         learning_rate: float | None = None,
         iterations: int = MOST_ITERATIONS,
+        balance: bool = False,
     ) -> None:
         self.degree, self.l2, self.intercept = degree, l2, intercept
-        self.learning_rate, self.iterations = learning_rate, iterations
+        self.learning_rate, self.iterations, self.balance = learning_rate, iterations, balance
 
     def _loss(self, design: Design, penalties: Vector, answers: list[Any]) -> LinearLoss:
         raise NotImplementedError
@@ -154,7 +159,7 @@ class LinearModel(Predictor):
         coarseness = [1.0] * len(columns)
         for column, (centre, scale, shares) in zip(points.columns, self._bases):
             if not shares:
-                first = tuple(convert(column, partial(scaling.scale, centre=centre, spread=scale)))
+                first = tuple(convert(column, partial(_centred, centre, scale)))
                 columns.append(first)
                 coarseness.append(min(1 + abs(centre) / scale, 1e8))  # centring magnifies it
                 for _ in range(1, self._degree):
@@ -247,7 +252,8 @@ class LinearModel(Predictor):
     def _description(self) -> list[str]:
         words = [self._name]
         for name, value in self._unusual_settings().items():
-            words.append("no intercept" if value is False else f"{name} {value}".replace("_", " "))
+            word = {"intercept": "no intercept", "balance": "balanced"}.get(name)
+            words.append(word or f"{name} {value}".replace("_", " "))
         return words
 
     def _state(self) -> State:

@@ -49,7 +49,8 @@ class LogisticRegression(LinearModel, Classifier[Label]):
             count = len(self._classes)
             raise DataError(f"logistic takes 2 to {MOST_CLASSES} classes, not {count:,}")
         places = {label: place for place, label in enumerate(self._classes)}
-        return LogLoss(design, penalties, [places[label] for label in answers])
+        worths = [self._worth[label] for label in answers] if self.balance else None
+        return LogLoss(design, penalties, [places[label] for label in answers], worths)
 
     def _answer(self, point: Vector) -> Any:
         return self._classes[likeliest(self._sums(point))]

@@ -17,7 +17,7 @@ from ..support.processes import Executor, Jobs, Result, parallel_map
 from . import tuning
 from .base import Classifier, Given, Label, Predictor, Reasons, Regressor, State, Trace
 
-WEIGHTS = ("uniform", "distance")
+WEIGHTS = ("uniform", "distance", "auto")
 TIES = ("share", "first")
 
 Block = list[tuple[Any, int]]  # how the copies of one point vote: answers, and how many give each
@@ -35,10 +35,11 @@ class KNN(Predictor):
 
     k        how many neighbours vote, or "auto" to choose by leave-one-out
     metric   "euclidean", "manhattan", "chebyshev", "cosine", "hamming", or a function of two points
-    weights  "uniform", or "distance" for 1 / distance
+    weights  "uniform", "distance" for 1 / distance, or "auto" to choose as k is chosen
     ties     "share": rows tied for the last places share them; "first": the earliest rows win
     engine   "auto", "scan", "kdtree" or "bitslice"; it changes the speed, never the answer
     jobs     processes for a batch of queries, or "auto" for as many as pay
+    balance  whether each class counts equally, however few its rows
     """
 
     _uses_distances = True
@@ -47,13 +48,14 @@ class KNN(Predictor):
         self,
         k: int | Literal["auto"] = 5,
         metric: MetricName = "euclidean",
-        weights: Literal["uniform", "distance"] = "uniform",
+        weights: Literal["uniform", "distance", "auto"] = "uniform",
         ties: Literal["share", "first"] = "share",
         engine: EngineName = "auto",
         jobs: Jobs = 1,
+        balance: bool = False,
     ) -> None:
         self.k, self.metric, self.weights = k, metric, weights
-        self.ties, self.engine, self.jobs = ties, engine, jobs
+        self.ties, self.engine, self.jobs, self.balance = ties, engine, jobs, balance
 
     def _fit(self, points: Rows, answers: Iterable[Any], trace: Trace | None = None) -> None:
         check_choice("weights", self.weights, WEIGHTS)
@@ -62,9 +64,12 @@ class KNN(Predictor):
         self._points = self._check_training(points, self._answers)
         self._index = Index(self._points, self.metric, self.engine)
         self._blocks: dict[int, Block] = {}
-        self.tuning_ = tuning.tune(self) if self.k == "auto" else None
+        self.k_ = tuning.MAX_K if self.k == "auto" else check_k(self.k, len(self._points))
         self.weights_: str = self.weights
-        self.k_ = self.tuning_.best_k if self.tuning_ else check_k(self.k, len(self._points))
+        self.tuning_ = None
+        if "auto" in (self.k, self.weights):
+            self.tuning_ = tuning.tune(self, 1 if self.k == "auto" else self.k_, self.k_)
+            self.k_, self.weights_ = self.tuning_.best_k, self.tuning_.weights
 
     def neighbors(
         self, query: Vector, k: int | None = None, with_ties: bool = False
@@ -127,13 +132,16 @@ class KNN(Predictor):
         return Reasons([(*row, weight / total) for row, weight in zip(near, weights) if weight])
 
     def _summary(self, names: Sequence[str]) -> State:
-        return {"k": self.k_}
+        return {"k": self.k_, "weights": self.weights_}
 
     def _description(self) -> list[str]:
-        return ["k-NN", str(self.metric), f"weights {self.weights}", f"ties {self.ties}"]
+        words = ["k-NN", str(self.metric), f"weights {self.weights}", f"ties {self.ties}"]
+        if self.weights == "auto" and hasattr(self, "weights_"):
+            words[2] = f"weights {self.weights_} (auto)"
+        return [*words, "balanced"] if self.balance else words
 
     def _state(self) -> State:
-        settings = self.get_params() | {"k": self.k_, "weights": self.weights_}
+        settings = self.get_params() | self._summary([])
         del settings["jobs"]  # that belongs to the machine, not the model
         return {"settings": settings, "answers": self._answers}
 
@@ -178,6 +186,12 @@ class KNNClassifier(KNN, Classifier[Label]):
         fitted: KNNClassifier[Any] = self
         return fitted
 
+    def _votes(self, voters: list[Voter[Any]], k: int, weights: str) -> list[Voter[Any]]:
+        votes = super()._votes(voters, k, weights)
+        if self.balance:
+            return [(distance, label, n * self._worth[label]) for distance, label, n in votes]
+        return votes
+
     def _decide(self, votes: list[Voter[Any]]) -> Any:
         return winner(votes) if self.ties == "share" else min(leaders(votes))
 
@@ -189,7 +203,8 @@ class KNNClassifier(KNN, Classifier[Label]):
         return self._decide(votes), [shares.get(label, 0.0) for label in self._classes]
 
     def _sweep(self, voters: list[Voter[Any]], ks: range, weights: str) -> list[Any]:
-        return tuning.sweep_winners(self, voters, ks, weights)
+        worths = self._worth.values() if self.balance else [1]
+        return tuning.sweep_winners(self, voters, ks, weights, max(worths) / min(worths))
 
     def _merge(self, answers: Sequence[Any]) -> Block:
         return list(Counter(answers).items())

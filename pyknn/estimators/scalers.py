@@ -45,8 +45,8 @@ class Scaler(Estimator):
         columns, mismatch = [], []
         measures = zip(self.centres_, self.spreads_)
         for column, apart, (centre, spread) in zip(points.columns, points.mismatch, measures):
-            mismatch.append(apart and apart / spread)
-            if apart or (centre, spread) == (0, 1):
+            mismatch.append(spread and apart / spread)
+            if mismatch[-1] or (centre, spread) == (0, 1):
                 columns.append(column)
             elif spread == 0:  # 0s, packed
                 columns.append(bytes(len(column)))
@@ -83,6 +83,14 @@ class Scaler(Estimator):
         self.centres_, self.spreads_ = state["scaler"]
         if not are_finite(self.centres_ + self.spreads_) or len(self.spreads_) != points.width:
             raise ValueError("the scaler does not match the features")
+
+
+class BlankScaler(Scaler):
+    """Makes every column 0. Then all rows tie, so k-NN guesses the commonest class or the mean."""
+
+    def fit(self, points: Rows, answers: object = None) -> BlankScaler:
+        self.centres_ = self.spreads_ = [0.0] * self._check_training(points).width
+        return self
 
 
 class MinMaxScaler(Scaler):

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.knn import TIE, Voter, tally, weigh_by_distance
 from ..support import scores
-from ..support.checks import check_count, check_k
-from ..support.copies import together
+from ..support.checks import check_k
+from ..support.copies import Groups, together
+from ..support.points import take
 from ..support.processes import Executor, parallel_map
 
 if TYPE_CHECKING:
@@ -26,29 +27,39 @@ class Tuning(NamedTuple):
 
     best_k: int
     scores: dict[int, float]
-    measure: str  # "accuracy" or "rmse"
+    measure: str  # "accuracy", "balanced_accuracy" or "rmse"
     tested: int
+    weights: str = "uniform"  # those that the scores are for: the better, if both were tried
 
 
-def tune(knn: KNN, max_k: int = MAX_K, executor: Executor | None = None) -> Tuning:
-    """Score every k up to `max_k`, or as far as the rows allow."""
+def tune(
+    knn: KNN, min_k: int, max_k: int, executor: Executor | None = None, scored: Sequence[int] = ()
+) -> Tuning:
+    """Score each k as far as the rows allow, on the `scored` rows or else on all."""
     groups = together(knn._points, knn._index.copies)
     spare = len(knn._points) - max(map(len, groups))
-    ks = range(1, max(1, min(check_count("max_k", max_k), spare)) + 1)
-    by_k = zip(*left_out(knn, groups, ks, executor))
-    found = {k: knn._measure(knn._answers, predicted) for k, predicted in zip(ks, by_k)}
-    best = min if knn._measure is scores.rmse else max
-    return Tuning(best(ks, key=found.__getitem__), found, knn._measure.__name__, len(knn._points))
+    ks = range(min_k, max(min_k, min(max_k, spare)) + 1)
+    weightings: list[str] = ["uniform", "distance"] if knn.weights == "auto" else [knn.weights]
+    scored = scored or range(len(knn._points))
+    actual = take(knn._answers, scored)
+    predictions = take(left_out(knn, groups, ks, weightings, executor), scored)
+    measure, best = scores.rmse, min
+    if knn._task == "classify":
+        measure, best = scores.balanced_accuracy if knn.balance else scores.accuracy, max
+    figures = [measure(actual, predicted) for predicted in zip(*predictions)]
+    turn, place = divmod(figures.index(best(figures)), len(ks))
+    by_k = dict(zip(ks, figures[turn * len(ks) :]))
+    return Tuning(ks[place], by_k, measure.__name__, len(scored), weightings[turn])
 
 
 def left_out(
-    knn: KNN, groups: Sequence[Sequence[int]], ks: range, executor: Executor | None
+    knn: KNN, groups: Groups, ks: range, weightings: list[str], executor: Executor | None
 ) -> list[list[Any]]:
-    """Predict each training row without its group, for each k."""
+    """Predict each training row without its group: for each k, under each weighting in turn."""
     check_k(ks[-1], len(knn._points) - max(map(len, groups)))
     copies = knn._index.copies
     knn._index.expect(len(copies), ks[-1])
-    work = partial(_leave_out, knn, ks, len(groups) == len(copies))
+    work = partial(_leave_out, knn, ks, weightings, len(groups) == len(copies))
     predictions: list[list[Any]] = [[]] * len(knn._points)
     for rows, by_row in zip(copies, parallel_map(work, copies, knn.jobs, executor)):
         for row, by_k in zip(rows, by_row):
@@ -56,36 +67,41 @@ def left_out(
     return predictions
 
 
-def _leave_out(knn: KNN, ks: range, all_at_once: bool, copies: Sequence[int]) -> list[list[Any]]:
+def _leave_out(
+    knn: KNN, ks: range, weightings: list[str], all_at_once: bool, copies: Sequence[int]
+) -> list[list[Any]]:
     """Predict the copies of one point, from one search."""
+
+    def sweep(voters: list[Voter[Any]]) -> list[Any]:
+        return [answer for weights in weightings for answer in knn._sweep(voters, ks, weights)]
+
     k = ks[-1]
     found = knn._index.search(knn._points.rows[copies[0]], k + 1)
     others = [(distance, rows) for distance, rows in found if rows[0] != copies[0]]
     if all_at_once or len(copies) == 1:
-        return [knn._sweep(knn._voters(others, k), ks, knn.weights)] * len(copies)
+        return [sweep(knn._voters(others, k))] * len(copies)
     [own] = [distance for distance, rows in found if rows[0] == copies[0]]
-    sweeps: dict[Any, list[Any]] = {}  # copies that are alike get the same predictions
-    predictions = []
-    for turn, row in enumerate(copies):
-        answer = knn._answers[row]
-        alike = answer if knn.ties == "share" else min(turn, k)
-        if alike not in sweeps:
-            if knn.ties == "share":
-                block = knn._without(knn._block(copies), answer)
-                voters = sorted(knn._voters(others, k) + [(own, *vote) for vote in block])
-            else:
-                rest = [other for other in copies[: k + 1] if other != row]
-                voters = knn._voters([*others, (own, rest)], k)
-            sweeps[alike] = knn._sweep(voters, ks, knn.weights)
-        predictions.append(sweeps[alike])
-    return predictions
+    if knn.ties == "first":  # leaving out a copy after the first k + 1 changes nothing
+        firsts = copies[: k + 1]
+        rests = [[other for other in firsts if other != row] for row in firsts]
+        sweeps = [sweep(knn._voters([*others, (own, rest)], k)) for rest in rests]
+        return sweeps + sweeps[-1:] * (len(copies) - len(firsts))
+    answers = take(knn._answers, copies)
+    voters = knn._voters(others, k)
+    by_answer = {}
+    for answer in set(answers):
+        block = knn._without(knn._block(copies), answer)
+        by_answer[answer] = sweep(sorted(voters + [(own, *vote) for vote in block]))
+    return [by_answer[answer] for answer in answers]
 
 
-def sweep_winners(knn: KNN, voters: list[Voter[Any]], ks: range, weights: str) -> list[Any]:
+def sweep_winners(
+    knn: KNN, voters: list[Voter[Any]], ks: range, weights: str, unevenness: float
+) -> list[Any]:
     """Return the winner for each k. Most need no count.
 
     The nearest label wins until a rival gets a vote, and a label that leads by three places
-    still leads when two more rows join.
+    still leads when two more rows join, unless those are worth `unevenness` times as much.
     """
     leader = voters[0][1]
     rivals = [distance for distance, label, _ in voters if label != leader]
@@ -100,7 +116,7 @@ def sweep_winners(knn: KNN, voters: list[Voter[Any]], ks: range, weights: str) -
             leader = knn._decide(votes)
             totals = sorted([0, *tally(votes).values()])
             lead = (totals[-1] - totals[-2]) / sum(totals)
-            safe_until = k + k * lead - 0.001
+            safe_until = k + k * lead / unevenness - 0.001
         winners.append(leader)
     return winners
 

@@ -12,6 +12,7 @@ from typing import Any
 from ..estimators import tuning
 from ..estimators.base import Predictor, State
 from ..model.model import Model, naming_rows
+from ..support.checks import check_choice, check_count
 from ..support.copies import Groups
 from ..support.errors import DataError, UsageError
 from ..support.points import extent, take
@@ -112,11 +113,11 @@ def _leave_one_out(
     groups = refits = groups_in(rows)
     by_row: dict[int, Any] = {}
     knn = model.estimator
-    if knn._uses_distances:
-        if knn.k == "auto":
-            raise UsageError("that would score k=auto on the rows that chose it: use folds")
+    if knn._uses_distances and model.scale != "learned":
+        if "auto" in (knn.k, knn.weights):
+            raise UsageError("that would score auto on the rows that chose it: use folds")
         model.fit(rows)
-        by_k = tuning.left_out(knn, groups, range(knn.k_, knn.k_ + 1), executor)
+        by_k = tuning.left_out(knn, groups, range(knn.k_, knn.k_ + 1), [knn.weights], executor)
         by_row = dict(enumerate(chain(*by_k)))
         refits = _lone_groups(model, groups)
     refitted, fits = _run(model, rows, refits, jobs, executor)
@@ -142,9 +143,9 @@ def _run(
 ) -> tuple[Any, list[State]]:
     """Return the prediction for each row tested, and the facts of each fit.
 
-    k-NN spends its time on queries, so it shares those out. Descent shares out whole folds.
+    Plain k-NN spends its time on queries, so it shares those out. Descent shares out whole folds.
     """
-    if model.estimator._uses_distances or len(tests) == 1:
+    if (model.estimator._uses_distances and model.scale != "learned") or len(tests) == 1:
         outcomes = [_fold(model, rows, executor, held) for held in tests]
     else:
         outcomes = parallel_map(partial(_fold, model, rows, None), tests, jobs, executor)
@@ -197,7 +198,16 @@ def tune_k(
     model, rows = _prepare(model, data, target, jobs, features, ignore, categorical)
     if not model.estimator._uses_distances:
         raise UsageError("only k-NN has a k to tune")
-    return tuning.tune(model.clone(k=1).fit(rows).estimator, max_k, executor)
+    check_choice("weights", model.estimator.weights, ("uniform", "distance", "auto"))
+    # A learned scale has seen answers. It learns from half of the rows, and the rest are scored.
+    scored = hold_out(deck(rows, 0), 0.5) if model.scale == "learned" else []
+    training = rows.take(others(scored, len(rows.answers))) if scored else rows
+    fitted = model.clone(k=1, weights="uniform").fit(training)
+    knn = fitted.estimator
+    if scored:
+        knn.fit(fitted._encode(rows.columns), rows.answers)
+    knn.set_params(weights=model.estimator.weights)
+    return tuning.tune(knn, 1, check_count("max_k", max_k), executor, scored)
 
 
 def _prepare(

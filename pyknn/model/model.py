@@ -49,14 +49,17 @@ class Model:
     notes_: Sequence[str] = ()  # what was filled, skipped or left out
 
     def __init__(
-        self, estimator: Predictor, scale: Literal["minmax", "zscore", "robust", "none"] = "minmax"
+        self,
+        estimator: Predictor,
+        scale: Literal["minmax", "zscore", "robust", "learned", "none", "blank"] = "minmax",
     ) -> None:
         if not isinstance(estimator, Predictor):
             raise UsageError(f"a model needs one of pyknn's estimators, not {estimator!r}")
         check_choice("scale", scale, SCALERS)
         self.estimator: Any = estimator
         self.scale, self.task = scale, estimator._task
-        self._scaler: Scaler = find(SCALERS[scale if estimator._uses_distances else "none"])()
+        scaler = find(SCALERS[scale if estimator._uses_distances else "none"])()
+        self.scaler_: Scaler = scaler._twin(task=self.task)
 
     def __repr__(self) -> str:
         return f"Model({self.estimator!r}, scale={self.scale!r})"
@@ -80,8 +83,8 @@ class Model:
         self._source = os.path.basename(os.path.normpath(data.source))
         self._encoder = Encoder(data.schema.features, data.columns)
         self._points = self._encoder.encode(data.columns)
-        self._scaler.fit(self._points, data.answers)
-        self.estimator._fit(self._scaler._scale(self._points), data.answers, trace)
+        self.scaler_.fit(self._points, data.answers)
+        self.estimator._fit(self.scaler_._scale(self._points), data.answers, trace)
         return self
 
     def _prepare(
@@ -111,7 +114,7 @@ class Model:
 
     def _encode(self, columns: Sequence[Values]) -> Points:
         """Turn typed columns into the points that the estimator sees."""
-        return self._scaler._scale(self._encoder.encode(columns))
+        return self.scaler_._scale(self._encoder.encode(columns))
 
     def predict(self, table: Data, executor: Executor | None = None) -> list[Any]:
         """Return an answer for every row."""
@@ -160,7 +163,7 @@ class Model:
         if self.estimator._uses_distances:
             state["origins"] = list(self._origins)
             state["points"] = list(map(pack, self._points.columns))
-        return {**state, **self._scaler._state(), **self.estimator._state()}
+        return {**state, **self.scaler_._state(), **self.estimator._state()}
 
     @staticmethod
     def _from_state(state: State) -> Model:
@@ -192,5 +195,5 @@ class Model:
                 raise ValueError("the points do not match the features")
             self._encoder.decode([extent(column)[1] for column in columns])  # each code has a name
             self._points = Points(columns=columns, mismatch=self._points.mismatch)
-        self._scaler._restore(state, self._points)
-        self.estimator._restore(state, self._scaler._scale(self._points))
+        self.scaler_._restore(state, self._points)
+        self.estimator._restore(state, self.scaler_._scale(self._points))

@@ -125,9 +125,9 @@ class Navigator:
         for _ in range(1 if self.converged else HALVINGS):
             trial = self.loss.settle(list(map(sub, theta, move)))
             rise = self.loss.rise(theta, trial, cost)
-            if rise < -COST_ROUNDING * cost:
+            if rise < -COST_ROUNDING * abs(cost):
                 self.idle = 0
-            if rise <= COST_ROUNDING * cost:
+            if rise <= COST_ROUNDING * abs(cost):
                 return trial
             move = [change / 2 for change in move]
             self.damping = min(1 / LEAST_DAMPING, max(LEAST_DAMPING, self.damping * MORE_DAMPING))

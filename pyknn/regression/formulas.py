@@ -14,8 +14,9 @@ from ..support.errors import UsageError
 LONGEST = 2000  # characters
 DEEPEST = 100  # operations inside one another
 
-OF_ONE = "exp expm1 log log2 log10 log1p sqrt sin cos tan asin acos atan sinh cosh tanh".split()
-OF_ONE += "asinh acosh atanh erf erfc gamma lgamma fabs floor ceil".split()
+OF_ONE = ["exp", "expm1", "log", "log2", "log10", "log1p", "sqrt", "fabs", "floor", "ceil"]
+OF_ONE += ["sin", "cos", "tan", "asin", "acos", "atan", "erf", "erfc", "gamma", "lgamma"]
+OF_ONE += ["sinh", "cosh", "tanh", "asinh", "acosh", "atanh"]
 OF_TWO = ["pow", "log", "atan2", "hypot"]
 SYNONYMS = {"abs": "fabs", "ln": "log"}
 OPERATORS = {

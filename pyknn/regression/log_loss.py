@@ -7,7 +7,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate, compress, repeat
 from math import exp, fsum, hypot, log, sqrt
 from operator import getitem, mul, sub, truediv
 
@@ -41,17 +41,19 @@ class LogLoss(LinearLoss):
     """The mean of -log(the probability given to the true class).
 
     Each class has an equation for its score. With two classes only the second has, and the
-    first scores 0: that is ordinary logistic regression.
+    first scores 0: that is ordinary logistic regression. `worths` make some rows count for more.
     """
 
-    def __init__(self, design: Design, penalties: Vector, classes: Sequence[int]) -> None:
+    def __init__(
+        self, design: Design, penalties: Vector, classes: Sequence[int], worths: Vector | None
+    ) -> None:
         super().__init__(design, penalties)
-        self.classes = classes
+        self.classes, self.worths = classes, worths
         self.members: list[list[int]] = [[] for _ in set(classes)]
         for row, label in enumerate(classes):
             self.members[label].append(row)
         self.equations = 1 if len(self.members) == 2 else len(self.members)
-        self.steepest = 1 / 4 if self.equations == 1 else 1 / 2
+        self.steepest = max(worths or [1]) / (4 if self.equations == 1 else 2)
 
     def compare(self, sums: list[list[float]]) -> tuple[float, Sequence[Vector]]:
         """A residual is the probability of a class, less 1 if it is the true one."""
@@ -62,13 +64,17 @@ class LogLoss(LinearLoss):
         for misses, rows in zip(chances, self.members):
             for row in rows:
                 misses[row] -= 1
+        if self.worths:
+            surprises = map(mul, surprises, self.worths)
+            chances = [list(map(mul, misses, self.worths)) for misses in chances]
         return fsum(surprises) / self.rows, chances[-self.equations :]
 
     def curvature(self, theta: list[float]) -> list[Curvature]:
         """A row bends its class's loss by p (1 - p), so only rows in doubt count."""
         curvatures = []
         for misses in self.residuals(theta):
-            bends = [size - size * size for size in map(abs, misses)]
+            pairs = zip(map(abs, misses), self.worths or repeat(1))
+            bends = [size * (1 - size / worth) for size, worth in pairs]
             columns = [()] * len(self.squares) if self.wide else self._bent_columns(bends)
             curvatures.append(self.bowl(columns, bend=sum(bends) / self.rows))
         return curvatures

@@ -61,7 +61,7 @@ def test_one_search_gives_what_refitting_without_each_row_gives(seed, weights, t
     ks = range(1, 13)
     for kind, answers in (KNNClassifier, labels), (KNNRegressor, [random.random() for _ in labels]):
         knn = kind(1, weights=weights, ties=ties).fit(points, answers)
-        swept = left_out(knn, [[row] for row in range(30)], ks, None)
+        swept = left_out(knn, [[row] for row in range(30)], ks, [weights], None)
         for row, point in enumerate(points):
             rest = points[:row] + points[row + 1 :], answers[:row] + answers[row + 1 :]
             fits = [kind(k, weights=weights, ties=ties).fit(*rest) for k in ks]

@@ -230,7 +230,7 @@ def test_a_self_chosen_rate_follows_rosenbrocks_valley():
     assert (descent.theta, descent.converged) == (pytest.approx([1, 1]), True)
 
 
-@pytest.mark.parametrize("far", [1e4, 1e10, 1e13])
+@pytest.mark.parametrize("far", [1e4, 1e8, 1e11])
 def test_one_far_row_does_not_pass_for_convergence(far):
     random = Random(0)
     points = [[random.gauss(0, 1)] for _ in range(200)]

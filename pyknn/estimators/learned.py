@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: MIT
+"""A scaler that learns from the answers how much each column should count."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import exp, fsum, log, sqrt
+from random import Random
+from typing import Any, Literal
+
+from ..core.scaling import scale, z_score
+from ..regression.fitting import minimize
+from ..regression.neighbor_loss import NeighborLoss
+from ..search.index import Index
+from ..support.checks import Rows, as_labels, check_count, check_pairs
+from ..support.copies import together
+from ..support.points import Points, copies_in
+from .scalers import Scaler, StandardScaler
+
+POOL = 4000  # rows that the weights are learnt from, however many there are
+ANCHORS = 600  # of those, that each pick among their neighbours in a round,
+NEIGHBORS = 30  # of which they have this many
+MOST_GAPS = 1_500_000  # in a round, which limits the anchors of very wide tables
+ROUNDS = 3  # of finding the neighbours,
+STEPS = 10  # and then descending this far
+MOST_CLASSES = 20  # bare whole numbers with more different values are quantities
+
+
+class LearnedScaler(Scaler):
+    """Gives z-scores, each times a weight that helps k-NN. After `fit`: `importance_`.
+
+    >>> points = [[n % 2, n * 7 % 11] for n in range(40)]  # only the first column matters
+    >>> LearnedScaler().fit(points, ["even", "odd"] * 20).importance_[0] > 0.8
+    True
+    """
+
+    def __init__(self, task: Literal["classify", "regress"] | None = None, seed: int = 0) -> None:
+        self.task, self.seed = task, seed
+
+    def fit(self, points: Rows, answers: Any = None) -> LearnedScaler:
+        """Start with equal weights. Find some rows' neighbours, descend, and repeat."""
+        checked = self._check_training(points)
+        random = Random(check_count("seed", self.seed, 0))
+        pool, labels = _sample(checked, answers, random)
+        measures = StandardScaler().fit(pool)
+        self.centres_, self.spreads_ = measures.centres_, measures.spreads_
+        standard = self._scale(pool)
+        classify = self.task == "classify" if self.task else _are_classes(labels)
+        targets = labels if classify else scale(labels, *z_score(labels))
+        theta = [log(2 / sqrt(pool.width))] * pool.width
+        for _ in range(ROUNDS):
+            loss = _loss(standard, self._scale(pool), targets, classify, random)
+            theta = minimize(loss, theta, STEPS)[0].theta if loss else theta
+            self.spreads_ = [spread / exp(t / 2) for spread, t in zip(measures.spreads_, theta)]
+        effects = [exp(value) * _variance(standard, at) for at, value in enumerate(theta)]
+        total = fsum(effects)
+        self.importance_ = [effect / total if total else 1 / len(effects) for effect in effects]
+        return self
+
+
+def _sample(points: Points, answers: Iterable[Any], random: Random) -> tuple[Points, list[Any]]:
+    """Draw the pool. Sorting first makes it the same in whatever order the rows came."""
+    labels = as_labels(answers)
+    check_pairs(points, labels)
+    rows = random.sample(sorted(zip(*points.columns, labels)), min(POOL, len(points)))
+    *columns, drawn = zip(*rows)
+    return Points(columns=columns, mismatch=points.mismatch), list(drawn)
+
+
+def _are_classes(labels: list[Any]) -> bool:
+    if not all(isinstance(label, (int, float)) for label in labels):
+        return True
+    return len(set(labels)) <= MOST_CLASSES and not any(label % 1 for label in labels)
+
+
+def _loss(
+    standard: Points, weighted: Points, answers: list[Any], classify: bool, random: Random
+) -> NeighborLoss | None:
+    """Pair some rows with their neighbours under the weights so far, but not with their copies."""
+    rows = standard.rows
+    groups = together(standard, copies_in(rows))
+    count = min(NEIGHBORS, len(groups) - 1)
+    if count < 2:
+        return None
+    index = Index(Points([weighted.rows[group[0]] for group in groups], mismatch=weighted.mismatch))
+    anchors = min(ANCHORS, len(groups), 1 + MOST_GAPS // (count * standard.width))
+    index.expect(anchors, count)
+    gaps, picks = [], []
+    for anchor in random.sample(range(len(groups)), anchors):
+        row = groups[anchor][0]
+        found = index.search(weighted.rows[row], count + 1)
+        near = [groups[at][0] for _, copies in found for at in copies[: count + 1] if at != anchor]
+        for other in near[:count]:
+            pairs = zip(rows[row], rows[other], standard.mismatch)
+            gaps.append(
+                tuple([float(x != y) if code else (x - y) * (x - y) for x, y, code in pairs])
+            )
+        if classify:
+            picks.append([float(answers[other] == answers[row]) for other in near[:count]])
+        else:
+            picks.append([answers[other] - answers[row] for other in near[:count]])
+    return NeighborLoss(gaps, picks, classify)
+
+
+def _variance(standard: Points, place: int) -> float:
+    """Return half the mean squared difference between two rows, in one column."""
+    column = standard.columns[place]
+    if not standard.mismatch[place]:
+        return float(any(column))
+    shares = [len(rows) / len(column) for rows in copies_in(list(zip(column)))]
+    return (1 - fsum(share * share for share in shares)) / 2

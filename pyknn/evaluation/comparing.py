@@ -1,0 +1,140 @@
+# SPDX-License-Identifier: MIT
+"""Score several kinds of model on one split, and rank them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+from math import sqrt
+from typing import Any, Callable, NamedTuple
+
+from ..core.scaling import z_score
+from ..estimators.base import State
+from ..estimators.catalog import PREDICTORS, find
+from ..model.model import Model
+from ..support.errors import DataError, Error, FitError, UsageError
+from ..support.progress import listener
+from ..tables.dataset import Data, Dataset, prepare
+from ..tables.encoder import Encoder
+from ..tables.schema import ColumnName
+from .results import Evaluation
+from .splits import timeline
+from .validation import FOLDS, cross_validate
+
+LARGE = 5000  # rows, past which one hold-out is as telling as folds
+HOLDOUT = 0.2
+MOST_WORK = 4e7  # for descent, in rows times classes times terms: about half a minute
+COLUMNS = ("task", "features", "ignore", "categorical")
+SPLITS = ("folds", "holdout", "last", "leave_one_out", "test")
+
+
+class Candidate(NamedTuple):
+    """A model that is not yet fitted, and its `evaluation`; or else the `problem` with it."""
+
+    name: str
+    settings: State  # named as the flags are
+    model: Model
+    evaluation: Any = None
+    problem: str = ""
+
+
+def compare(table: Data, target: ColumnName | None = None, **options: Any) -> list[Candidate]:
+    """Return the candidates, best first. Where scores cannot be told apart, the simpler wins.
+
+    `options` are those of `cross_validate`, `task`, `method`, and any settings to keep.
+
+    >>> rows = [[x, x * x + x % 2 / 2] for x in range(30)]
+    >>> compare(rows)[0].settings
+    {'method': 'linear', 'degree': 2}
+    """
+    data = prepare(table, target=target, **{n: options.pop(n) for n in COLUMNS if n in options})
+    split = {n: options.pop(n) for n in (*SPLITS, "shuffle", "seed", "jobs") if n in options}
+    chosen: State = {}
+    if len(data.answers) > LARGE and not any(map(split.get, SPLITS)) and not timeline(data)[1]:
+        chosen = {"holdout": HOLDOUT}
+    tested, failed = [], []
+    for name, settings, model, _, _ in _candidates(data, options):
+        token = listener.set(partial(_report, listener.get(), name))
+        try:
+            _check_cost(model, data, 1 if chosen else split.get("folds", FOLDS))
+            evaluation = cross_validate(model, data, **split, **chosen)
+            if not evaluation.converged:
+                raise FitError("it did not converge")
+            tested.append(Candidate(name, settings | chosen, model, evaluation))
+        except Error as error:
+            if not tested:  # not even guessing works, so the fault is in the split
+                raise
+            failed.append(Candidate(name, settings, model, problem=str(error)))
+        finally:
+            listener.reset(token)
+    return _rank(tested, bool(options.get("balance"))) + failed
+
+
+def _report(listen: Callable[[str], object], name: str, line: str) -> None:
+    listen(f"{name}: {line}")
+
+
+def _candidates(data: Dataset, kept: State) -> list[Candidate]:
+    """List the models to try, the simplest first."""
+    classify = data.schema.task == "classify"
+    knn = "knn classifier" if classify else "knn regressor"
+    descent = "logistic" if classify else "linear"
+    method = kept.pop("method", None)
+    tries: list[tuple[str, str, State]] = [
+        ("always guessing", knn, {"scale": "blank", "k": 1}),
+        (descent, descent, {"method": descent}),
+        ("k-NN", knn, {}),
+        (f"{descent}, degree 2", descent, {"method": descent, "degree": 2}),
+        ("tuned k-NN", knn, {"scale": "learned", "k": "auto", "weights": "auto"}),
+    ]
+    candidates: list[Candidate] = []
+    unused = set(kept)
+    for name, kind, settings in tries:
+        maker = find(PREDICTORS[kind])
+        names = [*maker._setting_names(), "scale" if kind == knn else ""]
+        unused -= set(names)
+        if candidates and method not in (None, settings.get("method", "knn")):
+            continue
+        settings |= {n: kept[n] for n in (names if candidates else ["balance"]) if n in kept}
+        estimator = maker(**{n: settings[n] for n in maker._setting_names() if n in settings})
+        if all(settings != other.settings for other in candidates):
+            candidates.append(
+                Candidate(name, settings, Model(estimator, settings.get("scale", "minmax")))
+            )
+    if unused or len(candidates) == 1:
+        raise UsageError(f"{', '.join(unused) or method} cannot be used to {data.schema.task}")
+    return candidates
+
+
+def _check_cost(model: Model, data: Dataset, fits: int) -> None:
+    if not model.estimator._uses_distances:
+        terms = len(Encoder(data.schema.features, data.columns).names()) * model.estimator.degree
+        classes = len(set(data.answers)) if model.task == "classify" else 1 + terms // 100
+        if fits * len(data.answers) * classes * (terms + 20) > MOST_WORK:
+            raise DataError("too costly to try here")
+
+
+def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
+    """Again and again, take the simplest that is within a standard error of the best left."""
+    losses = {candidate.name: _losses(candidate.evaluation, balance) for candidate in candidates}
+    ranked: list[Candidate] = []
+    while losses:
+        best = min(losses.values(), key=sum)
+        for candidate in [candidate for candidate in candidates if candidate.name in losses]:
+            excess, deviation = z_score([a - b for a, b in zip(losses[candidate.name], best)])
+            if excess <= deviation / sqrt(len(best)):
+                ranked.append(candidate)
+                del losses[candidate.name]
+                break
+    return ranked
+
+
+def _losses(result: Evaluation, balance: bool) -> list[float]:
+    """Return what each row cost: its squared error, or 1 if its label was wrong."""
+    pairs = zip(result.actual, result.predicted)
+    if result.task == "regress":
+        return [min(1e150, abs(actual - predicted)) ** 2 for actual, predicted in pairs]
+    sizes = Counter(result.actual)
+    return [
+        (actual != predicted) / (sizes[actual] if balance else 1) for actual, predicted in pairs
+    ]

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: MIT
+"""The loss that teaches k-NN how far apart rows are: neighbourhood components analysis.
+
+A vote has no slope: nudge a column's weight, and the same neighbours win. So make it soft. Let
+each row pick one neighbour at random, in proportion to exp(-squared distance). Now its chance
+of picking well changes smoothly with the weights, and gradient descent can raise it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import exp, fsum, inf, log
+
+from ..core.descent import Vector, dot
+from .conditioning import Curvature
+from .losses import Loss, products, split
+
+FLOOR = 0.02  # added to a row's chance, so that one hopeless row cannot drag the weights about
+PULL = 2.0  # of each theta towards their mean, against the loss summed over the rows
+HIGHEST = 30  # for a theta
+
+
+class NeighborLoss(Loss):
+    """A column's squared differences count exp(theta) times, so no weight can be negative.
+
+    `gaps` has those differences for each pair of a row and a neighbour, row by row. `picks`
+    has for each row what its neighbours offer: 1 for the same class and 0 for another, or
+    for quantities, how far their targets lie above its own.
+    """
+
+    def __init__(self, gaps: Sequence[Vector], picks: Sequence[Vector], classify: bool) -> None:
+        self.picks, self.classify, self.rows = picks, classify, len(picks)
+        self.by_pair = products(gaps, quick=True)
+        self.by_column = products(list(zip(*gaps)), quick=True)
+        self._last: tuple[Vector, list[list[float]], list[float]] = (), [], []
+
+    def _pick(self, theta: list[float]) -> tuple[list[list[float]], list[float]]:
+        """Return each row's chance of picking each neighbour, and what it can expect to get."""
+        if theta != self._last[0]:
+            chances = []
+            for distances in split(self.by_pair(list(map(exp, theta))), self.rows):
+                shortest = min(distances)  # taking this off changes no ratio
+                odds = [exp(shortest - distance) for distance in distances]
+                total = sum(odds)
+                chances.append([odd / total for odd in odds])
+            self._last = theta, chances, list(map(dot, chances, self.picks))
+        return self._last[1:]
+
+    def _judge(self, expected: list[float]) -> tuple[float, list[float]]:
+        """Return the summed loss, and how it changes with what each row expects."""
+        if self.classify:
+            loss = -fsum(log(FLOOR + chance) for chance in expected)
+            return loss, [-1 / (FLOOR + chance) for chance in expected]
+        mean_square = dot(expected, expected) / self.rows + 1e-9
+        return self.rows * log(mean_square) / 2, [miss / mean_square for miss in expected]
+
+    def cost(self, theta: list[float]) -> float:
+        if max(theta) > HIGHEST:
+            return inf
+        mean = fsum(theta) / len(theta)
+        loss, _ = self._judge(self._pick(theta)[1])
+        return (loss + PULL * fsum((value - mean) ** 2 for value in theta) / 2) / self.rows
+
+    def gradient(self, theta: list[float]) -> list[float]:
+        """Moving a neighbour away shifts its chance to the others. That changes what the row
+        expects by the chance, times how much more the others offer than it does."""
+        chances, expected = self._pick(theta)
+        _, slopes = self._judge(expected)
+        by_distance = []
+        for own, picks, usual, slope in zip(chances, self.picks, expected, slopes):
+            by_distance += [slope * chance * (usual - pick) for chance, pick in zip(own, picks)]
+        mean = fsum(theta) / len(theta)
+        pairs = zip(self.by_column(by_distance), theta)
+        return [(rise * exp(value) + PULL * (value - mean)) / self.rows for rise, value in pairs]
+
+    def curvature(self, theta: list[float]) -> list[Curvature]:
+        """We know little of it: the columns share about one unit for each row."""
+        return [Curvature([()] * len(theta), [PULL + self.rows / len(theta) / 4] * len(theta))]
