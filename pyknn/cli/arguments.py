@@ -183,6 +183,11 @@ def _sample(parser: Parser) -> None:
     add("--variance", type=float, metavar="X", help="(10)")
 
 
+def _export(parser: Parser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file from train -o")
+    parser.add_argument("-o", "--output", required=True, metavar="FILE.py", help="where to write")
+
+
 def _bundle(parser: Parser) -> None:
     parser.add_argument("model", nargs="?", metavar="MODEL", help="a model for it to predict with")
     parser.add_argument("-o", "--output", required=True, metavar="FILE.pyz", help="where to write")
@@ -214,6 +219,8 @@ COMMANDS = {
                     "plot data/iris.csv --regions"),
     "sample": Command("extras", _sample, "write synthetic data as CSV",
                       "sample dating --rows 200"),
+    "export": Command("extras", _export, "write a model as one Python file that needs no pyknn",
+                      "export iris.json -o predictor.py"),
     "bundle": Command("extras", _bundle, "write pyknn, or a model, as one runnable file",
                       "bundle iris.json -o predictor.pyz"),
 }  # fmt: skip

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The commands that make things to look at or hand on: plot, sample and bundle."""
+"""The commands that make things to look at or hand on: plot, sample, export and bundle."""
 
 from __future__ import annotations
 
@@ -44,6 +44,20 @@ def sample(arguments: Namespace) -> None:
     else:
         rows = chain([samples.LINE_COLUMNS], samples.line(**settings))
     sys.stdout.writelines(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def export(arguments: Namespace) -> None:
+    """Write a model as one plain Python file."""
+    from ..model.export import export as write_export
+
+    model = Model.load(arguments.model)
+    write_export(model, arguments.output)
+    notes = [f"wrote {arguments.output}"]
+    if model.estimator._uses_distances:
+        notes.append(
+            f"it holds all {len(model._points):,} training rows, so share it as you would them"
+        )
+    console.note(arguments, notes)
 
 
 def bundle(arguments: Namespace) -> None:

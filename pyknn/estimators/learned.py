@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from math import exp, fsum, log, sqrt
+from math import exp, fsum, sqrt
 from random import Random
 from typing import Any, Literal
 
@@ -22,7 +22,8 @@ ANCHORS = 600  # of those, that each pick among their neighbours in a round,
 NEIGHBORS = 30  # of which they have this many
 MOST_GAPS = 1_500_000  # in a round, which limits the anchors of very wide tables
 ROUNDS = 3  # of finding the neighbours,
-STEPS = 10  # and then descending this far
+STEPS = 8  # and then descending this far
+SHARPNESS = 10  # stretches the distances at first, so that a row favours its nearest neighbours
 MOST_CLASSES = 20  # bare whole numbers with more different values are quantities
 
 
@@ -43,15 +44,19 @@ class LearnedScaler(Scaler):
         random = Random(check_count("seed", self.seed, 0))
         pool, labels = _sample(checked, answers, random)
         measures = StandardScaler().fit(pool)
-        self.centres_, self.spreads_ = measures.centres_, measures.spreads_
+        stretch = sqrt(SHARPNESS / sqrt(pool.width))
+        first_spreads = [spread / stretch for spread in measures.spreads_]
+        self.centres_, self.spreads_ = measures.centres_, first_spreads
         standard = self._scale(pool)
         classify = self.task == "classify" if self.task else _are_classes(labels)
         targets = labels if classify else scale(labels, *z_score(labels))
-        theta = [log(2 / sqrt(pool.width))] * pool.width
-        for _ in range(ROUNDS):
+        theta = [0.0] * pool.width
+        for turn in range(1, ROUNDS + 1):
             loss = _loss(standard, self._scale(pool), targets, classify, random)
-            theta = minimize(loss, theta, STEPS)[0].theta if loss else theta
-            self.spreads_ = [spread / exp(t / 2) for spread, t in zip(measures.spreads_, theta)]
+            end = minimize(loss, theta, STEPS)[0].theta if loss else theta
+            # Each round has other anchors. Meeting the last one halfway evens out their luck.
+            theta = [(a + b) / 2 for a, b in zip(theta, end)] if turn == ROUNDS else end
+            self.spreads_ = [spread / exp(t / 2) for spread, t in zip(first_spreads, theta)]
         effects = [exp(value) * _variance(standard, at) for at, value in enumerate(theta)]
         total = fsum(effects)
         self.importance_ = [effect / total if total else 1 / len(effects) for effect in effects]
@@ -93,7 +98,9 @@ def _loss(
         for other in near[:count]:
             pairs = zip(rows[row], rows[other], standard.mismatch)
             gaps.append(
-                tuple([float(x != y) if code else (x - y) * (x - y) for x, y, code in pairs])
+                tuple(
+                    [(x != y) * code * code if code else (x - y) * (x - y) for x, y, code in pairs]
+                )
             )
         if classify:
             picks.append([float(answers[other] == answers[row]) for other in near[:count]])

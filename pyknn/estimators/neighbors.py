@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import fsum, isclose, sqrt
+from math import fsum, sqrt
 from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple
 
 from ..core.knn import Voter, average, leaders, share_places, tally, weigh_by_distance, winner
@@ -161,13 +161,16 @@ def _single_rows(found: Found, most_copies: int | None) -> list[tuple[float, int
 
 
 def _first_rows(found: Found, k: int) -> list[tuple[float, int]]:
-    """Before Python 3.10, `dist` can differ in its last bit between distances that are equal.
-    Between points of whole numbers their squares are whole too, so rounding mends that."""
-    mended = []
-    for distance, rows in found:
-        root = sqrt(round(distance * distance)) if distance < 1e6 else 0
-        mended.append((root if isclose(root, distance, rel_tol=1e-15) else distance, rows))
-    return _single_rows(mended, k)[:k]
+    return _single_rows([(exact_root(distance), rows) for distance, rows in found], k)[:k]
+
+
+def exact_root(distance: float) -> float:
+    """Make the root of a whole number exact.
+
+    Before Python 3.10, `dist` can differ in its last bit between distances that are equal.
+    """
+    root = sqrt(round(distance * distance)) if distance < 1e6 else 0
+    return root if abs(root - distance) <= 1e-15 * distance else distance
 
 
 class KNNClassifier(KNN, Classifier[Label]):

@@ -82,8 +82,8 @@ def _candidates(data: Dataset, kept: State) -> list[Candidate]:
     method = kept.pop("method", None)
     tries: list[tuple[str, str, State]] = [
         ("always guessing", knn, {"scale": "blank", "k": 1}),
-        (descent, descent, {"method": descent}),
         ("k-NN", knn, {}),
+        (descent, descent, {"method": descent}),
         (f"{descent}, degree 2", descent, {"method": descent, "degree": 2}),
         ("tuned k-NN", knn, {"scale": "learned", "k": "auto", "weights": "auto"}),
     ]

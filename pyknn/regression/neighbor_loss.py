@@ -2,21 +2,22 @@
 """The loss that teaches k-NN how far apart rows are: neighbourhood components analysis.
 
 A vote has no slope: nudge a column's weight, and the same neighbours win. So make it soft. Let
-each row pick one neighbour at random, in proportion to exp(-squared distance). Now its chance
+each row pick one neighbour at random, in proportion to exp(-distance). Now its chance
 of picking well changes smoothly with the weights, and gradient descent can raise it.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import exp, fsum, inf, log
+from math import exp, fsum, inf, log, sqrt
 
 from ..core.descent import Vector, dot
 from .conditioning import Curvature
 from .losses import Loss, products, split
 
 FLOOR = 0.02  # added to a row's chance, so that one hopeless row cannot drag the weights about
-PULL = 2.0  # of each theta towards their mean, against the loss summed over the rows
+PULL = 0.4  # of each theta towards their mean, against the loss summed over the rows;
+HOLD = 5  # and of their mean towards 0. Without these, a few rows would be learnt by heart.
 HIGHEST = 30  # for a theta
 
 
@@ -32,19 +33,21 @@ class NeighborLoss(Loss):
         self.picks, self.classify, self.rows = picks, classify, len(picks)
         self.by_pair = products(gaps, quick=True)
         self.by_column = products(list(zip(*gaps)), quick=True)
-        self._last: tuple[Vector, list[list[float]], list[float]] = (), [], []
+        self.theta: Vector = ()
 
-    def _pick(self, theta: list[float]) -> tuple[list[list[float]], list[float]]:
-        """Return each row's chance of picking each neighbour, and what it can expect to get."""
-        if theta != self._last[0]:
-            chances = []
-            for distances in split(self.by_pair(list(map(exp, theta))), self.rows):
+    def _pick(self, theta: list[float]) -> None:
+        """Find each row's chance of picking each neighbour, and what it can expect to get."""
+        if theta != self.theta:
+            self.theta = theta
+            squares = self.by_pair(list(map(exp, theta)))
+            self.distances = split([sqrt(abs(square) + 1e-6) for square in squares], self.rows)
+            self.chances = []
+            for distances in self.distances:
                 shortest = min(distances)  # taking this off changes no ratio
                 odds = [exp(shortest - distance) for distance in distances]
                 total = sum(odds)
-                chances.append([odd / total for odd in odds])
-            self._last = theta, chances, list(map(dot, chances, self.picks))
-        return self._last[1:]
+                self.chances.append([odd / total for odd in odds])
+            self.expected = list(map(dot, self.chances, self.picks))
 
     def _judge(self, expected: list[float]) -> tuple[float, list[float]]:
         """Return the summed loss, and how it changes with what each row expects."""
@@ -57,22 +60,31 @@ class NeighborLoss(Loss):
     def cost(self, theta: list[float]) -> float:
         if max(theta) > HIGHEST:
             return inf
-        mean = fsum(theta) / len(theta)
-        loss, _ = self._judge(self._pick(theta)[1])
-        return (loss + PULL * fsum((value - mean) ** 2 for value in theta) / 2) / self.rows
+        self._pick(theta)
+        loss, _ = self._judge(self.expected)
+        return (loss + dot(theta, _restraint(theta)) / 2) / self.rows
 
     def gradient(self, theta: list[float]) -> list[float]:
         """Moving a neighbour away shifts its chance to the others. That changes what the row
-        expects by the chance, times how much more the others offer than it does."""
-        chances, expected = self._pick(theta)
-        _, slopes = self._judge(expected)
-        by_distance = []
-        for own, picks, usual, slope in zip(chances, self.picks, expected, slopes):
-            by_distance += [slope * chance * (usual - pick) for chance, pick in zip(own, picks)]
-        mean = fsum(theta) / len(theta)
-        pairs = zip(self.by_column(by_distance), theta)
-        return [(rise * exp(value) + PULL * (value - mean)) / self.rows for rise, value in pairs]
+        expects by the chance, times how much more the others offer than it does. And a
+        distance grows 1 / (2 distance) as fast as its square."""
+        self._pick(theta)
+        _, slopes = self._judge(self.expected)
+        by_square = []
+        for row, (slope, usual) in enumerate(zip(slopes, self.expected)):
+            neighbors = zip(self.chances[row], self.picks[row], self.distances[row])
+            by_square += [
+                slope * chance * (usual - pick) / (2 * d) for chance, pick, d in neighbors
+            ]
+        columns = zip(self.by_column(by_square), theta, _restraint(theta))
+        return [(rise * exp(value) + pull) / self.rows for rise, value, pull in columns]
 
     def curvature(self, theta: list[float]) -> list[Curvature]:
         """We know little of it: the columns share about one unit for each row."""
         return [Curvature([()] * len(theta), [PULL + self.rows / len(theta) / 4] * len(theta))]
+
+
+def _restraint(theta: list[float]) -> list[float]:
+    """Return the gradient of the penalty."""
+    mean = fsum(theta) / len(theta)
+    return [PULL * (value - mean) + HOLD * mean / len(theta) for value in theta]

@@ -98,6 +98,8 @@ class Metric:
     """
 
     power: float = 2
+    place_source = "point"  # how an exported file places its query, and measures a row
+    distance_source = "mixed(dist, MISMATCH, point, row)"
 
     def __init__(self, points: Points) -> None:
         self.mismatch = points.mismatch
@@ -114,14 +116,18 @@ class Metric:
 
 class Manhattan(Metric):
     power = 1
+    distance_source = "mixed(manhattan, MISMATCH, point, row)"
 
 
 class Chebyshev(Metric):
     power = inf
+    distance_source = "mixed(chebyshev, MISMATCH, point, row)"
 
 
 class Hamming(Manhattan):
     """Every column counts as categories, which share a distance of 1 between them."""
+
+    distance_source = "hamming(point, row)"
 
     def __init__(self, points: Points) -> None:
         self.mismatch = [1 / points.width] * points.width
@@ -144,6 +150,9 @@ class Spelt(Metric):
 
 class Cosine(Spelt):
     """Engines search the directions of the points, by Euclidean distance."""
+
+    place_source = "direction(spell_out(point, MISMATCH, LEVELS), True)"
+    distance_source = "cosine_from_chord(dist(point, row))"
 
     def place(self, point: Vector, is_query: bool = False) -> Vector:
         return tuple(direction(super().place(point), is_query))

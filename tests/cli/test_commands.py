@@ -151,6 +151,7 @@ def test_runs_agree_whatever_the_hash_seed(write, tmp_path):
     assert len(outputs) == 1
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows always gets UTF-8")
 def test_a_console_that_is_not_utf_8(write, tmp_path):
     data = write("x,y\n" + "1,猫\n5,犬\n" * 5)
     env = {
@@ -164,10 +165,83 @@ def test_a_console_that_is_not_utf_8(write, tmp_path):
     assert "1,猫,猫" in run("-m", "pyknn", "predict", tmp_path / "m.json", data, env=env).stdout
 
 
-@pytest.mark.skipif(os.name != "posix", reason="other systems report a closed pipe differently")
 def test_a_closed_pipe_ends_quietly():
     words = [sys.executable, "-m", "pyknn", "sample", "dating", "--rows", "1000000"]
     with subprocess.Popen(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
         child.stdout.readline()
         child.stdout.close()
         assert (child.stderr.read(), child.wait()) == (b"", 0)
+
+
+def in_shell(script, folder):
+    prefix = f'pyknn() {{ "{sys.executable}" -m pyknn "$@"; }}; set -o pipefail; '
+    env = {"PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "", "IRIS": str(IRIS)}
+    return run("-c", prefix + script, python="bash", cwd=folder, env=env)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs bash and /dev/full")
+class TestStreams:
+    @pytest.mark.parametrize(
+        "words",
+        [
+            "train $IRIS --target 1 --method linear --learning-rate 0.001 --trace -o out",
+            "evaluate $IRIS --mistakes --plot out",
+        ],
+    )
+    def test_files_are_written_though_the_reader_leaves(self, words, tmp_path):
+        assert in_shell(f"pyknn {words} | true", tmp_path).returncode == 0
+        assert (tmp_path / "out").stat().st_size > 500
+
+    def test_standard_output_as_a_file_appends(self, tmp_path):
+        script = (
+            "pyknn train $IRIS -o m; echo old > log; pyknn predict m $IRIS -o /dev/stdout >> log"
+        )
+        in_shell(script, tmp_path)
+        assert (tmp_path / "log").read_text().startswith("old\nsepal_length")
+
+    @pytest.mark.parametrize(
+        "words",
+        ["evaluate - <&-", "evaluate $IRIS >&-", "evaluate $IRIS > /dev/full", "sample line >&-"],
+    )
+    def test_a_closed_or_full_stream_is_one_line(self, words, tmp_path):
+        done = in_shell(f"pyknn {words}", tmp_path)
+        assert (done.returncode, done.stderr.count("\n")) == (1, 1), done.stderr
+
+    @pytest.mark.parametrize("errors", ["2>&-", "2>/dev/full"])
+    def test_notes_never_land_in_the_results(self, errors, tmp_path):
+        script = f"pyknn train $IRIS -o m >&2; echo 1,,3,400 | pyknn predict m {errors}"
+        done = in_shell(script, tmp_path)
+        assert (done.returncode, done.stdout.count("\n")) == (0, 2)
+
+    def test_sigterm_during_a_save_leaves_nothing(self, tmp_path):
+        code = "import os, pyknn.cli as c; os.fsync = lambda _: os.kill(os.getpid(), 15); c.main()"
+        done = run("-c", code, "train", IRIS, "-o", tmp_path / "m.json")
+        assert (done.returncode, os.listdir(tmp_path)) == (143, [])
+
+
+def test_two_outputs_may_not_differ_only_in_case(cli, tmp_path):
+    cli("train", IRIS, "-o", tmp_path / "Same.x", "--plot", tmp_path / "same.x", status=2)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="elsewhere the locale decides")
+def test_a_redirected_report_is_utf_8_on_windows(write):
+    assert "猫" in run("-m", "pyknn", "evaluate", write("x,y\n" + "1,猫\n5,犬\n" * 5)).stdout
+
+
+def test_scores_that_mean_nothing_are_null(cli, write):
+    train = write("".join(f"{x},{x}.5e90\n" for x in range(9)), "train.csv")
+    for test in "1,2.5\n", "1,1e-200\n2,2e-200\n":
+        assert json.loads(cli("evaluate", train, "--test", write(test), "--json").out)["r2"] is None
+
+
+def test_huge_values_give_one_line(cli, tmp_path):
+    words = "train", "-", "-k", 1, "--scale", "robust", "-o", tmp_path / "m.json"
+    assert "too wide" in cli(*words, stdin="x,y\n1.7e308,a\n1e307,b\n", status=1).err
+
+
+def test_a_far_query_is_pointed_out(cli, tmp_path):
+    cli("train", IRIS, "-o", tmp_path / "m.json")
+    far = "rows far outside the training range of sepal_length (1)"
+    assert far in cli("predict", tmp_path / "m.json", stdin="51,35,14,2\n5,3,1,0\n").err
+    assert far in cli("ask", tmp_path / "m.json", stdin="51\n35\n14\n2\n").err
+    assert cli("predict", tmp_path / "m.json", IRIS).err == ""

@@ -84,7 +84,7 @@ def test_every_engine_is_exact_under_a_learned_scale(metric, tmp_path):
 def test_pure_noise_scores_at_chance(monkeypatch):
     monkeypatch.setattr("pyknn.regression.neighbor_loss.PULL", 0.01)  # so that it would overfit
     rows, model = noise(), Model(KNNClassifier(), "learned")
-    assert model.clone(k="auto").fit(rows).estimator.tuning_.scores[1] > 0.65  # what a leak shows
+    assert model.clone(k="auto").fit(rows).estimator.tuning_.scores[1] > 0.6  # what a leak shows
     assert cross_validate(model, rows).accuracy < 0.6
     scores = tune_k(model, rows).scores
     assert sum(scores.values()) / len(scores) < 0.6

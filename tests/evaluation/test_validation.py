@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from random import Random
 
@@ -18,7 +19,9 @@ from pyknn.evaluation.validation import choose_tests
 from pyknn.support import scores
 from pyknn.tables.dataset import prepare
 
-from ..helpers import IRIS
+from ..helpers import FIXTURES, IRIS, table
+
+CASES = FIXTURES / "cases"
 
 
 def stratified_folds(labels, folds, seed):
@@ -119,3 +122,63 @@ def test_bare_estimators_take_points_and_answers():
 def test_impossible_splits(k, options, error, message):
     with pytest.raises(error, match=message):
         cross_validate(KNNClassifier(k), [[n] for n in range(6)], "ababab", **options)
+
+
+def scored(cli, name, *words):
+    return json.loads(cli("evaluate", CASES / name, *words, "--json").out)
+
+
+@pytest.mark.parametrize("split", [[], ["--holdout", 0.5], ["--leave-one-out"]])
+def test_copies_with_random_labels_score_near_chance(cli, split):
+    assert scored(cli, "duplicates.csv", *split)["accuracy"] < 0.7
+    tuning = json.loads(cli("tune", CASES / "duplicates.csv", "--json").out)
+    assert max(tuning["scores"].values()) < 0.7
+
+
+def test_rows_that_must_repeat_stand_alone():
+    rows = [[a, b, f"{a}{b}"] for a in range(4) for b in range(4)] * 5
+    assert cross_validate(Model(KNNClassifier(1)), rows).accuracy == 1
+    assert tune_k(Model(KNNClassifier()), rows).scores[1] == 1
+
+
+def test_the_last_rows(cli):
+    assert (
+        scored(cli, "time-ordered.csv", "--last", 0.2)["r2"]
+        < 0
+        < scored(cli, "time-ordered.csv")["r2"]
+    )
+
+
+@pytest.mark.parametrize("order", ["rising", "falling", "shuffled"])
+def test_the_future_is_not_used_to_predict_the_past(order):
+    rows = [[f"2021-03-{day:02}", day + 0.5] for day in range(1, 31)]
+    {"rising": len, "falling": list.reverse, "shuffled": Random(0).shuffle}[order](rows)
+    model = Model(KNNRegressor(1))
+    assert sorted(cross_validate(model, rows, last=0.1).actual) == [28.5, 29.5, 30.5]
+    usual = cross_validate(model, rows)
+    assert (usual.tested, "--folds" in usual.how) == (
+        (30, False) if order == "shuffled" else (6, True)
+    )
+    assert cross_validate(model, rows, folds=5).tested == 30
+
+
+def test_test_labels_that_training_never_saw(cli, write):
+    words = "evaluate", CASES / "label-dot.csv", "--test"
+    message = cli(*words, CASES / "label-dot.test.csv", status=1).err
+    assert "'low.'" in message
+    assert "'low'" in message
+    assert "Unseen    1 row" in cli(*words, write("x,pay\n1,low\n2,low\n3,none at all\n")).out
+
+
+def test_a_row_that_alone_holds_a_category_is_refitted(cli):
+    words = "--features", "x,z,c", "-k", 3, "--metric", "cosine", "--weights", "distance"
+    for split in ["--leave-one-out"], ["--folds", 10]:
+        assert scored(cli, "lone-category.csv", *words, *split)["errors"] == 5
+
+
+@pytest.mark.parametrize("town", ["Ash", "Zed"])
+@pytest.mark.parametrize("settings", [{}, {"intercept": False}, {"degree": 2}])
+def test_a_new_category_takes_the_average_effect(town, settings):
+    rows = table((CASES / "unseen-level.csv").read_text().replace("Ash", town))
+    model = Model(LinearRegression(**settings)).fit(rows)
+    assert model.predict([["Oak", 20]]) == pytest.approx([420])

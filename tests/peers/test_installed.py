@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
@@ -54,6 +55,29 @@ def test_the_script_works(home):
     pipeline = "env/bin/pyknn sample dating | env/bin/pyknn evaluate -"
     assert "Accuracy" in subprocess.check_output(pipeline, shell=True, cwd=home, text=True)
     assert list(home.glob("env/lib/*/site-packages/pyknn/LICENSE"))
+
+
+def test_the_source_distribution_has_the_tests_docs_and_data(tmp_path):
+    succeed("-m", "pip", "install", "--target", tmp_path / "tools", "flit_core")
+    code = f"from flit_core.buildapi import build_sdist; build_sdist({str(tmp_path)!r})"
+    succeed("-c", code, env={"PYTHONPATH": str(tmp_path / "tools")})
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert {"tests/conftest.py", "docs/tour.md", "data/iris.csv", "pyknn/py.typed"} <= names
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "KNNClassifier(weights='distnce')",
+        "KNNClassifier(metric='far')",
+        "Model(KNNClassifier(), 'z')",
+    ],
+)
+def test_a_misspelt_setting_is_a_type_error(home, call):
+    (home / "typo.py").write_text(f"from pyknn import KNNClassifier, Model\n{call}\n")
+    options = "--strict", "--python-executable", home / "env/bin/python"
+    assert "arg-type" in run("-m", "mypy", *options, "typo.py", cwd=home).stdout
 
 
 def test_a_users_mypy_sees_precise_types(home):

@@ -2,7 +2,9 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
+from scipy import sparse
 from sklearn import linear_model, neighbors, preprocessing
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
@@ -88,7 +90,7 @@ def test_grid_search():
 
 
 def agree_on_logistic(points, labels):
-    tight = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-13, max_iter=1000)
+    tight = linear_model.LogisticRegression(solver="newton-cg", tol=1e-13, max_iter=1000)
     theirs = make_pipeline(preprocessing.StandardScaler(), tight).fit(points, labels)
     ours = pyknn.LogisticRegression().fit(points, labels)
     np.testing.assert_allclose(ours.predict_proba(points), theirs.predict_proba(points), atol=1e-5)
@@ -123,3 +125,56 @@ def test_a_model_takes_a_frame_with_text_and_gaps(nullable):
     assert model.fit(frame, "sex").predict_proba(frame) == model.fit(table, "sex").predict_proba(
         table
     )
+
+
+def test_folds_are_stratified_for_a_classifier():
+    assert cross_val_score(pyknn.KNNClassifier(), *load_iris(return_X_y=True), cv=3).min() > 0.95
+
+
+def test_the_learned_scaler_and_curves_in_a_pipeline():
+    pipeline = make_pipeline(pyknn.LearnedScaler(), pyknn.KNNClassifier(15))
+    assert cross_val_score(pipeline, POINTS, LABELS, cv=2).min() > 0.65
+    curve = pyknn.CurveRegression("a * x6 + b * x5 + c * x4")
+    assert cross_val_score(curve, POINTS, TARGETS, cv=2).min() > 0.8
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_frames_are_read_column_by_column(library):
+    flags, noise = (LABELS == 1).tolist(), POINTS[:, 1].tolist()
+    frame = library.DataFrame({"flag": flags, "noise": noise, "y": LABELS.tolist()})
+    result = pyknn.cross_validate(pyknn.Model(pyknn.KNNClassifier()), frame, "y")
+    assert result.accuracy == 1
+    assert {type(label) for label in result.predicted} == {int}
+    assert pyknn.KNNClassifier(1).fit(frame[["flag", "noise"]], frame["y"]).score(
+        frame[["noise", "flag"]], frame["y"]
+    ) == pytest.approx(1)
+
+
+def test_dates_in_frames():
+    days = pd.date_range("2021-03-01", periods=30)
+    frame = pd.DataFrame({"day": days, "sales": 2.5 * np.arange(30)})
+    for given in frame, pl.DataFrame({"day": list(days.date), "sales": 2.5 * np.arange(30)}):
+        model = pyknn.Model(pyknn.LinearRegression()).fit(given)
+        assert model.predict([["2021-03-31"]]) == pytest.approx([75])
+
+
+def test_whole_numbers_that_name_columns():
+    frame = pd.DataFrame(POINTS[:, :3])
+    assert pyknn.Model(pyknn.KNNRegressor()).fit(frame, target=2).schema_.target.place == 2
+
+
+def test_numpy_numbers_as_settings(tmp_path):
+    rows = np.column_stack([POINTS, TARGETS])
+    model = pyknn.Model(pyknn.LinearRegression(degree=np.int64(2))).fit(rows)
+    model.save(tmp_path / "m.json")
+    assert pyknn.Model.load(tmp_path / "m.json").predict(QUERIES) == model.predict(QUERIES)
+    results = [pyknn.cross_validate(model, rows, seed=seed).rmse for seed in (1, np.int64(1))]
+    assert results[0] == results[1]
+
+
+def test_sparse_points_and_a_column_of_answers():
+    with pytest.raises(pyknn.DataError, match="sparse"):
+        pyknn.KNNClassifier().fit(sparse.csr_matrix(POINTS), LABELS)
+    for kind in pyknn.KNNClassifier, pyknn.LinearRegression:
+        flat, column = (kind().fit(POINTS, y).predict(QUERIES) for y in (LABELS, LABELS[:, None]))
+        assert (flat == column).all()
