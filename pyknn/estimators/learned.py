@@ -30,19 +30,19 @@ MOST_CLASSES = 20  # bare whole numbers with more different values are quantitie
 class LearnedScaler(Scaler):
     """Gives z-scores, each times a weight that helps k-NN. After `fit`: `importance_`.
 
-    >>> points = [[n % 2, n * 7 % 11] for n in range(40)]  # only the first column matters
-    >>> LearnedScaler().fit(points, ["even", "odd"] * 20).importance_[0] > 0.8
+    >>> points = [[n, n * 37 % 101] for n in range(100)]  # only the first column matters
+    >>> LearnedScaler().fit(points, ["low"] * 50 + ["high"] * 50).importance_[0] > 0.9
     True
     """
 
     def __init__(self, task: Literal["classify", "regress"] | None = None, seed: int = 0) -> None:
         self.task, self.seed = task, seed
 
-    def fit(self, points: Rows, answers: Any = None) -> LearnedScaler:
+    def fit(self, points: Rows, y: Any = None) -> LearnedScaler:
         """Start with equal weights. Find some rows' neighbours, descend, and repeat."""
         checked = self._check_training(points)
         random = Random(check_count("seed", self.seed, 0))
-        pool, labels = _sample(checked, answers, random)
+        pool, labels = _sample(checked, y, random)
         measures = StandardScaler().fit(pool)
         stretch = sqrt(SHARPNESS / sqrt(pool.width))
         first_spreads = [spread / stretch for spread in measures.spreads_]

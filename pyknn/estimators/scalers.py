@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from math import inf
 from typing import TypeVar
@@ -22,8 +23,8 @@ class Scaler(Estimator):
     def _measure(self, column: Vector) -> tuple[float, float]:
         return 0, 1
 
-    def fit(self: Self, points: Rows, answers: object = None) -> Self:
-        """Measure each column. Columns of categories stay as they are."""
+    def fit(self: Self, points: Rows, y: object = None) -> Self:
+        """Measure each column. Columns of categories stay as they are. `y` holds any answers."""
         checked = self._check_training(points)
         self.centres_: list[float] = []
         self.spreads_: list[float] = []
@@ -61,11 +62,11 @@ class Scaler(Estimator):
         scaled = self._scale(self._check_queries(points))
         return array_if_given(points, [list(map(float, row)) for row in scaled])
 
-    def fit_transform(self, points: Rows, answers: object = None) -> list[list[float]]:
+    def fit_transform(self, points: Rows, y: object = None) -> list[list[float]]:
         """Fit, and return the scaled points."""
-        if not hasattr(points, "__len__"):  # it may be readable only once
+        if isinstance(points, Iterator):  # it can be read only once
             points = list(points)
-        return self.fit(points, answers).transform(points)
+        return self.fit(points, y).transform(points)
 
     def inverse_transform(self, points: Rows) -> list[list[float]]:
         """Return scaled points to their original units."""
@@ -88,7 +89,7 @@ class Scaler(Estimator):
 class BlankScaler(Scaler):
     """Makes every column 0. Then all rows tie, so k-NN guesses the commonest class or the mean."""
 
-    def fit(self, points: Rows, answers: object = None) -> BlankScaler:
+    def fit(self, points: Rows, y: object = None) -> BlankScaler:
         self.centres_ = self.spreads_ = [0.0] * self._check_training(points).width
         return self
 

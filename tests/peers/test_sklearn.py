@@ -1,15 +1,18 @@
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+import sklearn
 from scipy import sparse
 from sklearn import linear_model, neighbors, preprocessing
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
 
 import pyknn
 from pyknn.search.metrics import METRICS
@@ -178,3 +181,37 @@ def test_sparse_points_and_a_column_of_answers():
     for kind in pyknn.KNNClassifier, pyknn.LinearRegression:
         flat, column = (kind().fit(POINTS, y).predict(QUERIES) for y in (LABELS, LABELS[:, None]))
         assert (flat == column).all()
+
+
+OWN_WORDS = "it wants scikit-learn's own wording, exception or warning"
+KNOWN_FAILURES = {
+    "check_complex_data": OWN_WORDS,
+    "check_dtype_object": OWN_WORDS,
+    "check_estimators_empty_data_messages": OWN_WORDS,
+    "check_estimators_nan_inf": OWN_WORDS,
+    "check_estimators_unfitted": OWN_WORDS,
+    "check_fit2d_1sample": OWN_WORDS,
+    "check_fit2d_predict1d": OWN_WORDS,
+    "check_n_features_in_after_fitting": OWN_WORDS,
+    "check_requires_y_none": OWN_WORDS,
+    "check_supervised_y_2d": OWN_WORDS,
+    "check_fit_score_takes_y": "the answers are called labels or targets, not y",
+    "check_classifiers_regression_target": "anything that sorts may be a label",
+    "check_supervised_y_no_nan": "anything that sorts may be a label, infinity too",
+    "check_classifiers_train": "a tied vote goes to the nearest voter, not to the first class",
+    "check_regressors_train": "the default formula uses only the first column",
+    "check_estimator_sparse_array": "it takes our StandardScaler for its own",
+    "check_estimator_sparse_matrix": "it takes our StandardScaler for its own",
+}
+
+
+@pytest.mark.skipif(sklearn.__version__.startswith("1.5"), reason="it cannot list its failures")
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "name", [name for name in pyknn.__all__ if re.search("KNN|Regression|Scaler", name)]
+)
+def test_check_estimator_fails_only_where_we_differ_on_purpose(name):
+    results = check_estimator(getattr(pyknn, name)(), on_fail=None)
+    failed = {result["check_name"] for result in results if result["status"] == "failed"}
+    assert len(results) > 40
+    assert failed <= set(KNOWN_FAILURES)
