@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import io
-import json
 import os
 import sys
 from argparse import Namespace
@@ -56,6 +55,8 @@ def write(text: str, file: IO[bytes] | None = None) -> None:
 
 def as_json(value: object) -> str:
     """Return one line of JSON, which has null for any number that is not finite."""
+    import json  # slow to import, and most jobs have no need of it
+
     try:
         return json.dumps(value, allow_nan=False)
     except ValueError:

@@ -94,12 +94,12 @@ class KNN(Predictor):
         """Line up the rows found. Copies weigh the same, so they can vote as a block."""
         if self.ties == "first":
             return [(distance, self._answers[row], 1) for distance, row in _first_rows(found, k)]
-        voters: list[Voter[Any]] = []
-        for distance, rows in found:
-            if len(rows) == 1:
-                voters.append((distance, self._answers[rows[0]], 1))
-            else:
-                voters += [(distance, answer, count) for answer, count in self._block(rows)]
+        answers = self._answers
+        voters: list[Voter[Any]] = [(d, answers[rows[0]], 1) for d, rows in found if len(rows) == 1]
+        if len(voters) < len(found):
+            for distance, rows in found:
+                if len(rows) > 1:
+                    voters += [(distance, answer, count) for answer, count in self._block(rows)]
         return sorted(voters)
 
     def _block(self, copies: Sequence[int]) -> Block:

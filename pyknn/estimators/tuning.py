@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
@@ -104,18 +105,20 @@ def sweep_winners(
     still leads when two more rows join, unless those are worth `unevenness` times as much.
     """
     leader = voters[0][1]
-    rivals = [distance for distance, label, _ in voters if label != leader]
-    if not rivals:
+    distances, labels, rows = zip(*voters)
+    if labels.count(leader) == len(labels):
         return [leader] * len(ks)
-    unopposed = rivals[0] * (1 - 2 * TIE)
-    safe_until = sum([votes for distance, _, votes in voters if distance < unopposed])
+    rival = next(distance for distance, label, _ in voters if label != leader)
+    safe_until = sum(rows[: bisect_left(distances, rival * (1 - 2 * TIE))])
     winners = []
     for k in ks:
         if k > safe_until:
-            votes = knn._votes(voters, k, weights)
-            leader = knn._decide(votes)
-            totals = sorted([0, *tally(votes).values()])
+            reach = distances[min(k, len(distances)) - 1] * (1 + TIE)
+            votes = knn._votes(voters[: bisect_right(distances, reach)], k, weights)
+            by_label = tally(votes)
+            totals = sorted([0, *by_label.values()])
             lead = (totals[-1] - totals[-2]) / sum(totals)
+            leader = max(by_label, key=by_label.__getitem__) if lead > TIE else knn._decide(votes)
             safe_until = k + k * lead / unevenness - 0.001
         winners.append(leader)
     return winners

@@ -23,7 +23,7 @@ from .boxes import Boxes
 from .grid import Grid, roundings
 from .metrics import BY_POWER, Metric
 from .planes import count
-from .rulers import Ruler
+from .rulers import ruler, within
 from .shortlist import Matches, Shortlist
 
 PROBES = 8  # rows whose neighbours tell us the usual reach
@@ -43,11 +43,11 @@ class Bitslice:
     def __init__(self, points: Points, metric: Metric) -> None:
         self.rows, self.distance, self.power = points.rows, metric.distance, metric.power
         self.everyone = (1 << len(points)) - 1
-        self.categories = [
-            (place, apart, Ruler(points.columns[place]))
-            for place, apart in enumerate(metric.mismatch)
-            if apart
-        ]
+        self.mismatch = list(filter(None, metric.mismatch))
+        self.is_category = metric.mismatch
+        self.categories = (
+            list(map(ruler, compress(points.columns, self.is_category))) if self.mismatch else []
+        )
         self.is_quantity = [not apart for apart in metric.mismatch]
         if self.categories:
             points = Points(columns=list(compress(points.columns, self.is_quantity)))
@@ -56,20 +56,24 @@ class Bitslice:
         if self.power < inf and not self.categories and _are_bits(points.columns):
             self.bits = list(map(_as_integer, self.rows))
 
-    def propose(self, query: Vector, k: int) -> tuple[list[float], list[int]]:
+    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
         if self.bits and _are_bits([query]):
             shortlist = Shortlist(partial(self._measure_bits, _as_integer(query)), k)
         else:
             shortlist = Shortlist(partial(self._measure, tuple(query)), k)
-        matches = [(apart, ruler.within(query[at], 0)) for at, apart, ruler in self.categories]
-        if matches:
+        matches = []
+        if self.categories:
+            codes = list(compress(query, self.is_category))
+            matches = list(zip(self.mismatch, within(self.categories, codes, 0)))
             query = list(compress(query, self.is_quantity))
         try:
             self.filter.narrow(query, matches, shortlist)
         except OverflowError:  # so far away, or so near, that its square is no float
             shortlist.add(self.everyone)
-        near = [distance <= shortlist.reach for distance in shortlist.distances]
-        return list(compress(shortlist.distances, near)), list(compress(shortlist.rows, near))
+        reach = shortlist.reach
+        return sorted(
+            [pair for pair in zip(shortlist.distances, shortlist.rows) if pair[0] <= reach]
+        )
 
     def _measure(self, query: Vector, rows: list[int]) -> list[float]:
         return list(map(self.distance, map(self.rows.__getitem__, rows), repeat(query)))

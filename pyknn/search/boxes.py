@@ -10,7 +10,7 @@ from operator import and_
 from ..support.checks import Vector
 from ..support.points import Points
 from .planes import Product, Score, count, weighted_sum
-from .rulers import MOST_CELLS, Ruler
+from .rulers import MOST_CELLS, ruler, within
 from .shortlist import Matches, Shortlist
 
 ALL_CELLS = 2048  # for all the rulers together, which bounds the memory for a row,
@@ -32,7 +32,7 @@ class Boxes:
     def __init__(self, points: Points, power: float, usual_reach: float, everyone: int) -> None:
         self.power, self.usual_reach, self.everyone = power, usual_reach, everyone
         cells = max(FEWEST_CELLS, min(MOST_CELLS, ALL_CELLS // max(1, points.width)))
-        self.rulers = [Ruler(column, cells) for column in points.columns]
+        self.rulers = [ruler(column, cells) for column in points.columns]
 
     def narrow(self, query: Vector, matches: Matches, shortlist: Shortlist) -> None:
         k = shortlist.k
@@ -44,7 +44,7 @@ class Boxes:
             rows = mismatches.at_most(rows, BUDGET * (reach / unit) ** self.power)
         else:
             reach = shortlist.add(self._small_box(query, rows, k))
-        rows = reduce(and_, self._within(query, reach), rows)
+        rows = reduce(and_, within(self.rulers, query, reach), rows)
         # With more columns, most of a box is corners. Rings cut them off.
         while query and self.power < inf and 0 < reach < inf and count(rows) > CROWD + 2 * k:
             drawn_for = reach
@@ -55,16 +55,13 @@ class Boxes:
                 break
         shortlist.add(rows)
 
-    def _within(self, query: Vector, reach: float) -> list[int]:
-        return [ruler.within(value, reach) for value, ruler in zip(query, self.rulers)]
-
     def _small_box(self, query: Vector, rows: int, k: int) -> int:
         """Grow or shrink a box around the query until it holds k of `rows`, or a few more."""
         too_small, enough = 0.0, inf
         reach, factor = FIRST_BOX * self.usual_reach, GROWTH
         best = rows
         for _ in range(TRIES if query else 0):
-            box = reduce(and_, self._within(query, reach), rows)
+            box = reduce(and_, within(self.rulers, query, reach), rows)
             inside = count(box)
             if inside < k:
                 too_small = reach
@@ -94,5 +91,5 @@ class Boxes:
         for ring in RINGS:
             cost += ring
             radius = reach * (cost / BUDGET) ** (1 / self.power)
-            refunds.append((-ring, [self._within(query, radius)]))
+            refunds.append((-ring, [within(self.rulers, query, radius)]))
         return weighted_sum(refunds, full_price, self.everyone)

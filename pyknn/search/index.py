@@ -2,7 +2,7 @@
 """The front door of the search: it merges copies of a row, and picks an engine.
 
 An engine only *proposes* rows, with their distances. It may propose too many, but never leaves
-out a neighbour. The core then keeps the nearest, so every engine gives the same answer.
+out a neighbour. The core then gives out the places, so every engine gives the same answer.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from typing import Literal, Protocol
 from ..core.knn import nearest
 from ..support.checks import Vector, check_choice
 from ..support.errors import DataError, UsageError
-from ..support.points import Points, copies_in
+from ..support.points import Points, copies_in, take
 from .bitslice import Bitslice
 from .kdtree import KDTree
 from .metrics import Metric, MetricName, metric_for
@@ -34,19 +34,19 @@ TREE_QUERIES = 5000  # and for the second of them, this many queries and five ti
 
 
 class Engine(Protocol):
-    def propose(self, query: Vector, k: int) -> tuple[Sequence[float], Sequence[int]]:
-        """Return distances and rows that include the k nearest rows, and all their ties."""
+    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
+        """Return (distance, row) for the k nearest rows and their ties, in rising order."""
 
 
 class Scan:
-    """The plainest engine proposes every row."""
+    """The plainest engine measures every row."""
 
     def __init__(self, points: Points, metric: Metric) -> None:
         self.rows, self.distance = points.rows, metric.distance
 
-    def propose(self, query: Vector, k: int) -> tuple[list[float], range]:
+    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
         distances = list(map(self.distance, self.rows, repeat(tuple(query))))
-        return distances, range(len(distances))
+        return nearest(distances, range(len(distances)), k)
 
 
 ENGINES: dict[str, type[Scan | KDTree | Bitslice]] = {
@@ -72,8 +72,10 @@ class Index:
         if not self.metric.power and ENGINES[engine] is not Scan:
             raise UsageError(f"only the scan can use a function as its metric, not {engine}")
         self.copies = copies_in(points.rows)
-        rows = [self.metric.place(points.rows[copies[0]]) for copies in self.copies]
-        self.points = points if rows == points.rows else Points(rows)
+        self.points = points
+        if len(self.copies) < len(points) or self.metric.moves_points:
+            firsts = take(points.rows, [copies[0] for copies in self.copies])
+            self.points = Points(list(map(self.metric.place, firsts)))
         self.engine: Engine = ENGINES[engine](self.points, self.metric)
         self.undecided = engine == "auto" and self.metric.power > 0
         self.dimensions = points.width
@@ -97,9 +99,8 @@ class Index:
     def search(self, query: Vector, k: int) -> Found:
         """Return the k nearest different points and their ties, each as its distance and rows."""
         k = min(k, len(self.copies))
-        distances, points = self.engine.propose(self.metric.place(query, is_query=True), k)
-        found = nearest(distances, points, k)
+        found = self.engine.propose(self.metric.place(query, is_query=True), k)
         if found[-1][0] == inf:
             raise DataError("the numbers are too large to measure a distance between them")
-        report = self.metric.report
-        return [(report(distance), self.copies[point]) for distance, point in found]
+        copies = self.copies
+        return [(distance, copies[point]) for distance, point in self.metric.report(found)]

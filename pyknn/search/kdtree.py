@@ -16,6 +16,7 @@ from itertools import repeat
 from math import inf
 from typing import NamedTuple, Union
 
+from ..core.knn import nearest
 from ..support.checks import Vector
 from ..support.points import Points, take
 from .metrics import SLACK, Metric
@@ -57,7 +58,7 @@ class KDTree:
         right = self._grow(rows[middle:], points)
         return Cut(column, values[rows[middle - 1]], values[rows[middle]], left, right)
 
-    def propose(self, query: Vector, k: int) -> tuple[list[float], list[int]]:
+    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
         query, distance = tuple(query), self.distance
         rows: list[int] = []
         distances: list[float] = []
@@ -86,4 +87,4 @@ class KDTree:
                 distances += measured
                 best = sorted(best + measured)[:k]
                 reach = best[-1] * SLACK if len(best) == k else inf
-        return distances, rows
+        return nearest(distances, rows, k)

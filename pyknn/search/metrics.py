@@ -98,6 +98,7 @@ class Metric:
     """
 
     power: float = 2
+    moves_points = False
     place_source = "point"  # how an exported file places its query, and measures a row
     distance_source = "mixed(dist, MISMATCH, point, row)"
 
@@ -110,8 +111,8 @@ class Metric:
     def place(self, point: Vector, is_query: bool = False) -> Vector:
         return point
 
-    def report(self, distance: float) -> float:
-        return distance
+    def report(self, found: list[tuple[float, int]]) -> list[tuple[float, int]]:
+        return found
 
 
 class Manhattan(Metric):
@@ -137,6 +138,8 @@ class Hamming(Manhattan):
 class Spelt(Metric):
     """For distances that take a point as a whole, and so can make nothing of a code."""
 
+    moves_points = True
+
     def __init__(self, points: Points) -> None:
         self.mismatch, self.distance = (), dist
         self.heights = points.mismatch
@@ -157,8 +160,8 @@ class Cosine(Spelt):
     def place(self, point: Vector, is_query: bool = False) -> Vector:
         return tuple(direction(super().place(point), is_query))
 
-    def report(self, distance: float) -> float:
-        return cosine_from_chord(distance)
+    def report(self, found: list[tuple[float, int]]) -> list[tuple[float, int]]:
+        return [(cosine_from_chord(chord), row) for chord, row in found]
 
 
 class Custom(Spelt):

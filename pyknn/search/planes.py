@@ -14,7 +14,8 @@ One `&` on two planes then works on every row, in C, about 250 rows to the nanos
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
 from typing import Callable, NamedTuple
@@ -65,20 +66,20 @@ def rows_of(mask: int) -> list[int]:
     return [*rows, *compress(range(len(flags) - 1, -1, -1), flags)]
 
 
-def add(piles: Piles) -> list[int]:
+def add(piles: Mapping[int, Sequence[int]]) -> list[int]:
     """Finish a sum as on paper: add up each pile, and carry into the next.
 
     Three bits add up to a sum bit, set if an odd number of them are, and a carry, set if
     at least two are. So five operations take two masks off a pile, for all rows at once.
 
-    >>> [bin(plane) for plane in add([[0b011, 0b001, 0b101]])]  # rows 2, 1, 0: 1, 1, 3
+    >>> [bin(plane) for plane in add({0: [0b011, 0b001, 0b101]})]  # rows 2, 1, 0: 1, 1, 3
     ['0b111', '0b1']
     """
     planes: list[int] = []
     carries: list[int] = []
-    while len(planes) < len(piles) or any(carries):
-        if len(planes) < len(piles):
-            carries += filter(None, piles[len(planes)])
+    last = max(piles, default=-1)
+    while len(planes) <= last or any(carries):
+        carries += filter(None, piles.get(len(planes), ()))
         total = carries.pop() if len(carries) % 2 else 0
         masks, carries = iter(carries), []
         for a, b in zip(masks, masks):
@@ -153,21 +154,18 @@ def weighted_sum(products: Iterable[Product], offset: int, everyone: int) -> Sco
     What is to be subtracted is summed apart. Flipping every bit of a b-bit number n gives
     (2 ** b - 1) - n, so we add the flipped planes and take that constant off the offset.
     """
-    plus: list[list[int]] = []
-    minus: list[list[int]] = []
+    plus: defaultdict[int, list[int]] = defaultdict(list)
+    minus: defaultdict[int, list[int]] = defaultdict(list)
     for factor, piles in products:
         shifts = signed_bits(factor)
         if len(shifts) > 1 and len(piles[0]) > TALL_PILE:  # add once, not at each shift
-            piles = list(zip(add(piles)))
-        for shift, subtracted in shifts:
-            _pile_up(minus if subtracted else plus, piles, shift)
-    flipped = [[plane ^ everyone] for plane in add(minus)]
-    _pile_up(plus, flipped, 0)
-    return Score(add(plus), offset - (1 << len(flipped)) + 1)
-
-
-def _pile_up(total: list[list[int]], piles: Piles, shift: int) -> None:
-    while len(total) < shift + len(piles):
-        total.append([])
-    for bit, pile in enumerate(piles, shift):
-        total[bit] += pile
+            piles = list(zip(add(dict(enumerate(piles)))))
+        for bit, subtracted in shifts:
+            total = minus if subtracted else plus
+            for pile in piles:
+                total[bit] += pile
+                bit += 1
+    subtrahend = add(minus)
+    for bit, plane in enumerate(subtrahend):
+        plus[bit].append(plane ^ everyone)
+    return Score(add(plus), offset - (1 << len(subtrahend)) + 1)

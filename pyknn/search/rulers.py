@@ -18,6 +18,7 @@ from bisect import bisect_left, bisect_right
 from itertools import accumulate, repeat
 from math import inf
 from operator import or_
+from typing import NamedTuple
 
 from ..support.checks import Vector
 from ..support.points import condense
@@ -27,31 +28,39 @@ SAMPLE_SIZE = 2048  # rows that place the cuts
 MOST_CELLS = 256  # so that a cell's number fits a byte
 
 
-class Ruler:
-    """Keeps each cell's lowest and highest possible value, and the rows before each cell.
+class Ruler(NamedTuple):
+    """Each cell's lowest and highest possible value, and the rows before each cell."""
 
-    >>> bin(Ruler([2, 5, 2, 9]).within(5, reach=1))
-    '0b10'
+    lows: Vector
+    highs: Vector
+    before: list[int]
+
+
+def ruler(column: Vector, cells: int = MOST_CELLS) -> Ruler:
+    """Cut a column into so many cells at the most."""
+    sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
+    values = sorted(set(condense(column))) if len(set(sample)) <= cells else []
+    if 0 < len(values) <= cells:  # a cell for each value
+        lows = highs = list(map(float, values))
+        cell_of = {value: cell for cell, value in enumerate(values)}
+        numbers = bytes(map(cell_of.__getitem__, column))
+    else:
+        cuts = sorted(set(map(float, sample[:: 1 + len(sample) // (cells - 1)])))
+        lows, highs = [-inf, *cuts], [*cuts, inf]
+        numbers = bytes(map(bisect_right, repeat(cuts), column))
+    masks = [(1 << len(column)) - 1]
+    for plane in reversed(slice_bits(numbers, (len(lows) - 1).bit_length())):  # halve down to cells
+        masks = [half for mask in masks for half in (mask ^ mask & plane, mask & plane)]
+    return Ruler(lows, highs, [0, *accumulate(masks[: len(lows)], or_)])
+
+
+def within(rulers: list[Ruler], query: Vector, reach: float) -> list[int]:
+    """For each column, mask all the rows within `reach` of the query, and perhaps a few more.
+
+    >>> [bin(mask) for mask in within([ruler([2, 5, 2, 9])], [5], reach=1)]
+    ['0b10']
     """
-
-    def __init__(self, column: Vector, cells: int = MOST_CELLS) -> None:
-        sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
-        values = sorted(set(condense(column))) if len(set(sample)) <= cells else []
-        if 0 < len(values) <= cells:  # a cell for each value
-            self.lows = self.highs = list(map(float, values))
-            cell_of = {value: cell for cell, value in enumerate(values)}
-            numbers = bytes(map(cell_of.__getitem__, column))
-        else:
-            cuts = sorted(set(map(float, sample[:: 1 + len(sample) // (cells - 1)])))
-            self.lows, self.highs = [-inf, *cuts], [*cuts, inf]
-            numbers = bytes(map(bisect_right, repeat(cuts), column))
-        masks = [(1 << len(column)) - 1]
-        for plane in reversed(slice_bits(numbers, (len(self.lows) - 1).bit_length())):
-            masks = [half for mask in masks for half in (mask ^ mask & plane, mask & plane)]
-        self.before = [0, *accumulate(masks[: len(self.lows)], or_)]
-
-    def within(self, value: float, reach: float) -> int:
-        """Mask all the rows within `reach` of a value, and perhaps a few more."""
-        stop = bisect_right(self.lows, value + reach)
-        start = bisect_left(self.highs, value - reach)
-        return self.before[stop] ^ self.before[start]
+    return [
+        before[bisect_right(lows, value + reach)] ^ before[bisect_left(highs, value - reach)]
+        for value, (lows, highs, before) in zip(query, rulers)
+    ]
