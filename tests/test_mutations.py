@@ -71,11 +71,56 @@ def test_bitmaps(write, capsys):
     assert set(statuses) == {0, 1}
 
 
-@pytest.mark.parametrize("name", ["knn-classifier", "knn-regressor", "linear", "logistic"])
+def test_dates_prices_and_arff(write, capsys, tmp_path):
+    random, statuses = Random(0), Counter()
+    days = [
+        f'{d}/03/2021 {d % 24}:30,2021-03-{d:02},"${d},200",yes,{d % 2}\n' for d in range(9, 29)
+    ]
+    texts = ["when,day,price,open,y\n" + "".join(days), (FIXTURES / "cases/weka.arff").read_text()]
+    commands = [
+        ["evaluate", "--json", "-k", "2", "--mistakes", "--balance"],
+        ["train", "--scale", "learned", "-k", "1", "--json", "-o", f"{tmp_path}/m.json"],
+        ["train", "--method", "linear", "--target", "2", "--plot", f"{tmp_path}/plot.svg"],
+        ["plot", "--x", "1"],
+    ]
+    for _ in range(2 * ROUNDS):
+        path = write(mutate(random.choice(texts).encode(), random))
+        statuses[outcome(capsys, *random.choice(commands), path)] += 1
+    assert min(statuses[0], statuses[1]) > ROUNDS / 10
+
+
+def test_formulas(write, capsys):
+    random, statuses = Random(0), Counter()
+    path = write("x,y\n0,9\n1,5\n2,3\n4,1.5\n")
+    parts = ["x", "a", "b", "2", "0", "1e308", "(x - a)", "exp(a * x)", "log(b)", "gamma(x)", "-x"]
+    for _ in range(ROUNDS // 3):
+        formula = random.choice(parts) + "".join(
+            random.choice("+-*/^") + random.choice(parts) for _ in range(2)
+        )
+        if random.random() < 0.3:
+            formula = mutate(formula.encode(), random).decode(errors="replace")
+        words = "train", path, f"--formula={formula}", "--iterations", 30, "--json"
+        statuses[outcome(capsys, *words)] += 1
+    assert set(statuses) == {0, 1, 2}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *[
+            f"v1/{kind}"
+            for kind in ("knn-classifier", "knn-regressor", "linear", "logistic", "cosine")
+        ],
+        *[
+            f"v2/{kind}"
+            for kind in ("knn-classifier", "knn-regressor", "linear", "logistic", "curve")
+        ],
+    ],
+)
 def test_model_files(name, write, capsys):
     """Changed values get a fresh checksum, so that they reach the checks behind it."""
     random, statuses = Random(0), Counter()
-    text = (FIXTURES / f"v1/{name}.json").read_bytes()
+    text = (FIXTURES / f"{name}.json").read_bytes()
     data = write(b"".join(PENGUINS.read_bytes().splitlines(keepends=True)[:6]))
     for _ in range(ROUNDS):
         statuses[outcome(capsys, "predict", write(mutate(text, random), "m.json"), data)] += 1

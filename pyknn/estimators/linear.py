@@ -158,7 +158,10 @@ class LinearModel(Predictor):
         ones: dict[int, array[int]] = {}
         coarseness = [1.0] * len(columns)
         for column, (centre, scale, shares) in zip(points.columns, self._bases):
-            if not shares:
+            if not shares and not self.learning_rate and extent(column) == (centre, centre):
+                ones |= {len(columns) + n: array("l") for n in range(self._degree)}  # all 0
+                columns += [()] * self._degree
+            elif not shares:
                 first = tuple(convert(column, partial(_centred, centre, scale)))
                 columns.append(first)
                 coarseness.append(min(1 + abs(centre) / scale, 1e8))  # centring magnifies it

@@ -19,7 +19,7 @@ from ..support.points import Points, extent
 from ..support.processes import Executor
 from ..tables.dataset import Data, Dataset, Schema, Values, as_table, prepare
 from ..tables.encoder import Encoder
-from ..tables.kinds import Kind
+from ..tables.kinds import KINDS, Kind
 from ..tables.schema import ColumnName, ColumnNames, Feature
 from ..tables.table import Table, where
 from . import file
@@ -174,11 +174,15 @@ class Model:
     def _restore(self, state: State) -> None:
         table = state["table"]
         target, *features = [
-            Feature(str(name), int(place), Kind(*kind))
+            Feature(str(name), int(place), Kind(*map(str, kind)))
             for name, place, kind in [state["target"], *state["features"]]
         ]
         shape = state["shape"] and (int(state["shape"][0]), int(state["shape"][1]))
-        layout = table["width"], table["named"], shape, state["missing"], dict(state["spellings"])
+        missing = None if state["missing"] is None else list(map(str, state["missing"]))
+        layout = int(table["width"]), table["named"], shape, missing, dict(state["spellings"])
+        for kind in {feature.kind for feature in [target, *features]}:
+            if kind.name not in KINDS or (kind.name == "number" and not kind.form):
+                raise ValueError(f"there is no such kind of column as {kind}")
         self.schema_ = Schema(features, target, self.task, *layout)
         self._source = table["source"]
         self._encoder = Encoder(features, summaries=state["summaries"])

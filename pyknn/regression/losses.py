@@ -112,7 +112,7 @@ def products(vectors: Sequence[Vector], quick: bool) -> Callable[[Vector], list[
 
     The law of cosines gives a.b = (|a|^2 + |b|^2 - |a - b|^2) / 2, and `math.dist` is much
     quicker than multiplying in Python. Stretching b to about a's length keeps the error near
-    1e-16 of |a| |b|. That is too much only for huge weights, which any penalty rules out.
+    1e-15 of |a| |b|. That is too much only for huge weights, which any penalty rules out.
 
     >>> [round(product, 9) for product in products([(1, 2), (3, 4)], quick=True)((10, 0))]
     [10.0, 30.0]
@@ -121,13 +121,19 @@ def products(vectors: Sequence[Vector], quick: bool) -> Callable[[Vector], list[
         return lambda other: list(map(dot, vectors, repeat(other)))
     squares = [hypot(*vector) ** 2 for vector in vectors]
     longest = max(squares, default=0) or 1
-    both = [square + longest for square in squares]
 
     def by_cosines(other: Vector) -> list[float]:
-        stretch = max(1e-300, hypot(*other) / sqrt(longest))
-        gaps = map(dist, vectors, repeat(tuple([value / stretch for value in other])))
-        half = stretch / 2 if stretch > 1e-300 else 0
-        return [(total - gap * gap) * half for total, gap in zip(both, gaps)]
+        length = hypot(*other)
+        stretch = length / sqrt(longest)
+        if stretch < 1e-300:
+            return [0.0] * len(vectors)
+        if 0.03 < stretch < 30:  # near enough, and stretching takes time
+            stretch = 1
+        else:
+            other = [value / stretch for value in other]
+        gaps = map(dist, vectors, repeat(tuple(other)))
+        own, half = (length / stretch) ** 2, stretch / 2
+        return [(square + own - gap * gap) * half for square, gap in zip(squares, gaps)]
 
     return by_cosines
 

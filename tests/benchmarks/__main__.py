@@ -1,10 +1,15 @@
 """Measure pyknn beside its peers, and print Markdown tables. Run it with `make bench`.
 
-Words on the command line pick parts (whole, queries, descent, growth, engines), or jobs by name.
+Words on the command line pick jobs by name, or parts: whole, queries, descent, curves, choosing,
+errors, cold, growth and engines.
 """
 
 import compileall
 import json
+import os
+import pickle
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,9 +26,12 @@ from pyknn.support.points import Points, as_points
 from pyknn.tables import samples
 from pyknn.tables.dataset import prepare
 
+from . import tables
 from .jobs import all_jobs
 
 HERE = Path(__file__).parent
+OTHERS = HERE / "peer_others.py"
+PUBLIC = os.environ.get("PYKNN_DATA") and Path(os.environ["PYKNN_DATA"])
 REPEATS = 5
 # A small process starts each job: a child's peak memory begins at that of its parent.
 LAUNCHER = """
@@ -152,6 +160,90 @@ def descent(_):
     row("100,000 on 100 points", f"{ours:.3f}", f"{theirs:.3f}", times(theirs / ours))
 
 
+def curves(jobs):
+    """Time each of NIST's sets of one column, from its first start, as a whole job."""
+    ratios, path = [], Path(jobs[-1].train).with_name("curve.csv")
+    for line in (
+        (PUBLIC / "nist/nonlinear/formulas.tsv").read_text().splitlines()[1:] if PUBLIC else []
+    ):
+        name, formula = line.split("\t")
+        text = (PUBLIC / f"nist/nonlinear/{name}.dat").read_text()
+        rows = [",".join(row.split()) for row in text.splitlines()[60:] if row.strip()]
+        path.write_text("\n".join(["y,x", *rows]))
+        start = ",".join(map("=".join, re.findall(r"(?m)^ +(b\d+) = +(\S+)", text)))
+        if name != "Nelson":
+            words = "train", path, "--formula", formula, "--start", start
+            ratios.append(
+                process(OTHERS, "curve", path, formula, start)[0]
+                / process("-m", "pyknn", *words)[0]
+            )
+    if ratios:
+        heading("Curves, against a `curve_fit` script.", "Sets", "Least", "Median", "Most")
+        row(len(ratios), *map(times, [min(ratios), median(ratios), max(ratios)]))
+
+
+def choosing(jobs):
+    heading("`compare`, against `GridSearchCV`.", "Table", "pyknn s", "scikit-learn s", "Ratio")
+    for job in (
+        job for job in jobs if job.name in ("sample dating", "optdigits", "magic", "letter")
+    ):
+        ours = process("-m", "pyknn", "compare", job.train, "--task", "classify")[0]
+        theirs = process(OTHERS, "compare", job.train)[0]
+        row(job.name, f"{ours:.1f}", f"{theirs:.1f}", times(theirs / ours))
+
+
+def errors(_):
+    if PUBLIC:
+        heading("Errors on held-out rows.", "Table", "Default", "`compare`", "Random forest")
+        for cells in tables.rows(PUBLIC / "tables"):
+            row(*cells)
+
+
+def cold(jobs):
+    folder, people = Path(jobs[-1].train).parent, list(samples.dating())
+    pyknn.Model(pyknn.KNNClassifier()).fit(people).save(folder / "m.json")
+    theirs = KNeighborsClassifier().fit([p[:3] for p in people], [p[3] for p in people])
+    (folder / "m.pickle").write_bytes(pickle.dumps(theirs))
+    for command, name in ("export", "exported.py"), ("bundle", "m.pyz"):
+        subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "pyknn",
+                command,
+                folder / "m.json",
+                "-o",
+                folder / name,
+                "--quiet",
+            ]
+        )
+    core = Path(shutil.copy(Path(pyknn.__file__).parent / "core/knn.py", folder))
+    query, saved = "[40_000, 8, 1]", folder / "m.json"
+    loaded = f"pyknn.Model.load({str(saved)!r})"
+    ways = {
+        "One core file": (core, "import knn; print(knn.classify([0], [[1], [9]], 'ab', 1))"),
+        "An export": (folder / "exported.py", f"import exported; print(exported.predict({query}))"),
+        "A bundle": (
+            folder / "m.pyz",
+            f"from predictor import model; print(model.predict([{query}]))",
+        ),
+        "`Model.load`": (saved, f"import pyknn; print({loaded}.predict([{query}]))"),
+    }
+    unpickled = process(OTHERS, "unpickle", folder / "m.pickle")[0]
+    heading(
+        f"Cold start. Unpickling takes {unpickled:.2f} s.", "Way", "KB", "ms", "vs scikit-learn"
+    )
+    for name, (path, code) in ways.items():
+        place = path if path.suffix == ".pyz" else folder
+        taken = process("-c", f"import sys; sys.path.append({str(place)!r}); {code}")[0]
+        row(
+            name,
+            f"{path.stat().st_size / 1000:.0f}",
+            f"{taken * 1000:.0f}",
+            times(unpickled / taken),
+        )
+
+
 def growth(jobs):
     heading(
         "Ten times the rows: read, fit and save.",
@@ -207,7 +299,7 @@ def timed_engine(engine, rows, width, metric, k):
 
 def main(words):
     compileall.compile_dir(Path(pyknn.__file__).parent, quiet=1)  # as pip does, for the peers too
-    parts = [whole, queries, descent, growth, engines]
+    parts = [whole, queries, descent, curves, choosing, errors, cold, growth, engines]
     names = [word for word in words if word not in [part.__name__ for part in parts]]
     with tempfile.TemporaryDirectory() as folder:
         jobs = [job for job in all_jobs(Path(folder)) if any(n in job.name for n in names or [""])]

@@ -58,6 +58,7 @@ def public_jobs(folder, data):
     yield split(folder, "MNIST", mnist.tolist(), 1000)
     yield split(folder, "tune letter", letter, 2, task="tune")
     yield split(folder, "logistic magic", magic, 4000, task="logistic")
+    yield split(folder, "logistic letter", letter, 4000, task="logistic")
     lines = (data / "tables/california_housing.csv").read_text().splitlines()[1:]
     houses = [row for row in (line.split(",") for line in lines) if all(row)]
     coasts = sorted({row[-1] for row in houses})[1:]

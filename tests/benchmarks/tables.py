@@ -1,7 +1,6 @@
 """Errors on held-out rows of the public tables: the default, `compare`'s pick, and a forest."""
 
 from math import prod
-from time import perf_counter
 
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
@@ -73,10 +72,9 @@ def errors(data):
 def rows(folder):
     ratios = []
     for name in TARGETS:
-        start = perf_counter()
         default, picked, trees = errors(load(folder, name))
         ratios.append((picked / default, trees / default))
         figures = [f"{error:.3f}" for error in (default, picked, trees)]
-        yield name.split(".")[0], *figures, f"{perf_counter() - start:.0f}"
+        yield name.split(".")[0], *figures
     means = [prod(column) ** (1 / len(ratios)) for column in zip(*ratios)]
-    yield "Geometric mean, against the default", 1, *[f"{mean:.2f}" for mean in means], ""
+    yield "Geometric mean, against the default", 1, *[f"{mean:.2f}" for mean in means]

@@ -46,6 +46,20 @@ def test_version_1_files_still_open(name):
     assert predicted[::10] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("name", json.loads((FIXTURES / "v2/predictions.json").read_text()))
+def test_version_2_files_still_open(name):
+    queries, expected = json.loads((FIXTURES / "v2/predictions.json").read_text())[name]
+    assert Model.load(FIXTURES / f"v2/{name}.json").predict(queries) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["cosine", "no-intercept"])
+def test_version_1_categories_are_migrated(name, tmp_path):
+    expected = json.loads((FIXTURES / f"v1/{name}.predictions.json").read_text())
+    Model.load(FIXTURES / f"v1/{name}.json").save(tmp_path / "m.json")
+    predicted = Model.load(tmp_path / "m.json").predict(read_table(PENGUINS))
+    assert predicted[::10] == pytest.approx(expected, rel=1e-12)
+
+
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
