@@ -21,9 +21,9 @@ from .results import Evaluation
 from .splits import timeline
 from .validation import FOLDS, cross_validate
 
-LARGE = 5000  # rows, past which one hold-out is as telling as folds
+LARGE = 3000  # rows, past which one hold-out is as telling as folds
 HOLDOUT = 0.2
-MOST_WORK = 4e7  # for descent, in rows times classes times terms: about half a minute
+MOST_WORK = 8e6  # for descent, in rows times equations times terms: several seconds
 COLUMNS = ("task", "features", "ignore", "categorical")
 SPLITS = ("folds", "holdout", "last", "leave_one_out", "test")
 
@@ -56,7 +56,8 @@ def compare(table: Data, target: ColumnName | None = None, **options: Any) -> li
     for name, settings, model, _, _ in _candidates(data, options):
         token = listener.set(partial(_report, listener.get(), name))
         try:
-            _check_cost(model, data, 1 if chosen else split.get("folds", FOLDS))
+            if "method" not in options:
+                _check_cost(model, data, 1 if chosen else split.get("folds", FOLDS))
             evaluation = cross_validate(model, data, **split, **chosen)
             if not evaluation.converged:
                 raise FitError("it did not converge")
@@ -79,7 +80,7 @@ def _candidates(data: Dataset, kept: State) -> list[Candidate]:
     classify = data.schema.task == "classify"
     knn = "knn classifier" if classify else "knn regressor"
     descent = "logistic" if classify else "linear"
-    method = kept.pop("method", None)
+    method = kept.get("method")
     tries: list[tuple[str, str, State]] = [
         ("always guessing", knn, {"scale": "blank", "k": 1}),
         ("k-NN", knn, {}),
@@ -88,7 +89,7 @@ def _candidates(data: Dataset, kept: State) -> list[Candidate]:
         ("tuned k-NN", knn, {"scale": "learned", "k": "auto", "weights": "auto"}),
     ]
     candidates: list[Candidate] = []
-    unused = set(kept)
+    unused = set(kept) - {"method"}
     for name, kind, settings in tries:
         maker = find(PREDICTORS[kind])
         names = [*maker._setting_names(), "scale" if kind == knn else ""]
@@ -109,9 +110,10 @@ def _candidates(data: Dataset, kept: State) -> list[Candidate]:
 def _check_cost(model: Model, data: Dataset, fits: int) -> None:
     if not model.estimator._uses_distances:
         terms = len(Encoder(data.schema.features, data.columns).names()) * model.estimator.degree
-        classes = len(set(data.answers)) if model.task == "classify" else 1 + terms // 100
-        if fits * len(data.answers) * classes * (terms + 20) > MOST_WORK:
-            raise DataError("too costly to try here")
+        classes = len(set(data.answers)) if model.task == "classify" else 1
+        per_row = (terms + 20) * (1 + terms / 100)  # a fixed cost, the sums, and the bowls
+        if fits * len(data.answers) * (classes if classes > 2 else 1) * per_row > MOST_WORK:
+            raise DataError(f"too costly; say --method {model.estimator._name} to try it anyway")
 
 
 def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:

@@ -235,7 +235,7 @@ def cold(jobs):
     )
     for name, (path, code) in ways.items():
         place = path if path.suffix == ".pyz" else folder
-        taken = process("-c", f"import sys; sys.path.append({str(place)!r}); {code}")[0]
+        taken = process("-c", f"import sys; sys.path.insert(0, {str(place)!r}); {code}")[0]
         row(
             name,
             f"{path.stat().st_size / 1000:.0f}",

@@ -27,7 +27,7 @@ if job == "compare":  # the same k, weights, two scalers and linear fits; the la
         ("scale", StandardScaler()),
         ("model", KNeighborsClassifier()),
     ]
-    split = 5 if len(table) <= 5000 else ShuffleSplit(1, test_size=0.2, random_state=0)
+    split = 5 if len(table) <= 3000 else ShuffleSplit(1, test_size=0.2, random_state=0)
     search = GridSearchCV(Pipeline(steps), grids, cv=split, n_jobs=-1, refit=False)
     print(search.fit(table[:, :-1], table[:, -1]).best_score_)
 elif job == "curve":  # the formula, then the start as a=1,b=2; y is first

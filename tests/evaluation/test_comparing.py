@@ -158,7 +158,7 @@ def test_the_simpler_model_wins_and_is_saved(cli, write, tmp_path):
 
 def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
     monkeypatch.setattr(comparing, "LARGE", 100)
-    monkeypatch.setattr(comparing, "MOST_WORK", 11_000)
+    monkeypatch.setattr(comparing, "MOST_WORK", 12_000)
     report = cli("compare", IRIS).out
     assert "30 rows, held out" in report
     assert "logistic, degree 2 was left out: too costly" in report
