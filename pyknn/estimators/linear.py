@@ -49,17 +49,19 @@ def term_values(point: Vector, bases: Sequence[Basis], degree: int) -> dict[int,
     values = {0: 1.0}
     place = 1
     for value, (centre, scale, shares) in zip(point, bases):
-        if not shares:
-            term = 1.0
-            for _ in range(degree):
-                term *= (value - centre) / scale
-                values[place] = term
-                place += 1
-        elif value < len(shares):
-            values[place + int(value)] = 1.0
+        if shares:
+            if value < len(shares):
+                values[place + int(value)] = 1.0
+            else:
+                values.update(enumerate(shares, place))
+            place += len(shares)
         else:
-            values.update(enumerate(shares, place))
-        place += len(shares)
+            values[place] = first = (value - centre) / scale
+            place += 1
+            if degree > 1:
+                for _ in range(1, degree):
+                    values[place] = values[place - 1] * first
+                    place += 1
     return values
 
 
@@ -158,7 +160,7 @@ class LinearModel(Predictor):
         ones: dict[int, array[int]] = {}
         coarseness = [1.0] * len(columns)
         for column, (centre, scale, shares) in zip(points.columns, self._bases):
-            if not shares and not self.learning_rate and extent(column) == (centre, centre):
+            if not shares and not self.learning_rate and all(x == centre for x in column):
                 ones |= {len(columns) + n: array("l") for n in range(self._degree)}  # all 0
                 columns += [()] * self._degree
             elif not shares:

@@ -40,16 +40,7 @@ def scatter_text(
     margin = max(map(width, labels.values())) + 2
     across = max(SMALLEST, size[0] - margin - 1)
 
-    symbols = {}
-    if isinstance(regions, Model) and view.is_curve:
-        model = regions.clone().fit(view.data)
-        curve = model.estimator.predict(model._encode([view.x.centres(across)]))
-        for column, value in enumerate(curve):
-            if view.y.low < value < view.y.high:
-                symbols[column, view.y.cell(value, down)] = "*"
-    elif regions:
-        for cell, mark in view.regions(regions, across, down).items():
-            symbols[cell] = shades[mark]
+    symbols = _background(view, regions, shades, across, down) if regions else {}
     columns = [view.x.cell(value, across) for value in view.x.values]
     rows = [view.y.cell(value, down) for value in view.y.values]
     for cell, mark in commonest_marks(zip(columns, rows), view.marks).items():
@@ -61,16 +52,34 @@ def scatter_text(
         drawn = "".join(symbols.get((column, row), " ") for column in range(across))
         lines.append(" " * (margin - width(label)) + label + drawn)
     lines.append("+".rjust(margin) + "-" * across)
-    foot = ""
-    for column, label in view.x.labels(across).items():
-        start = margin + column - width(label) // 2
-        if width(foot) < start <= size[0] - width(label):  # it has room
-            foot += " " * (start - width(foot)) + label
+    foot = _foot(view.x.labels(across), margin, size[0])
     legend = view.title + ":"
     for letter, shade, name in zip(letters, shades, view.legend):
         legend += f"   {letter}{shade if regions else ''} {name}"
     lines += [foot, shorten(view.x.name, across).center(margin + across), legend]
     return "\n".join(map(str.rstrip, lines))
+
+
+def _background(
+    view: View, model: Model | bool, shades: list[str], across: int, down: int
+) -> dict[tuple[int, int], str]:
+    """Draw a model's answers: a curve for a quantity that has one feature, or else regions."""
+    if not (isinstance(model, Model) and view.is_curve):
+        return {cell: shades[mark] for cell, mark in view.regions(model, across, down).items()}
+    model = model.clone().fit(view.data)
+    curve = model.estimator.predict(model._encode([view.x.centres(across)]))
+    inside = [(column, y) for column, y in enumerate(curve) if view.y.low < y < view.y.high]
+    return {(column, view.y.cell(y, down)): "*" for column, y in inside}
+
+
+def _foot(labels: dict[int, str], margin: int, room: int) -> str:
+    """Write those labels of the x axis that have room."""
+    foot = ""
+    for column, label in labels.items():
+        start = margin + column - width(label) // 2
+        if width(foot) < start <= room - width(label):
+            foot += " " * (start - width(foot)) + label
+    return foot
 
 
 def _painted(symbols: list[str]) -> list[str]:
