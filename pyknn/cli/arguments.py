@@ -53,7 +53,6 @@ def _reading(parser: Parser) -> None:
         ("--decimal-comma", "decimal", ",", "1,234 is"),
         ("--day-first", "date_order", "dmy", "03/04/2021 is in April"),
         ("--month-first", "date_order", "mdy", "it is in March"),
-        ("--match-case", "match_case", True, "a and A are different labels"),
     ]:
         add(flag, dest=name, action="store_const", const=value, help=meaning)
     add = parser.add_argument_group("speed (the answers stay the same)").add_argument
@@ -61,13 +60,14 @@ def _reading(parser: Parser) -> None:
     add("--jobs", type=count, default="auto", metavar="N", help="processes (as many as pay)")
 
 
-def _learning(parser: Parser, data: str = DATA, tuning: bool = False) -> None:
+def _learning(parser: Parser, data: str = DATA, tuning: bool = False, curves: bool = True) -> None:
     parser.add_argument("data", metavar="DATA", help=data)
     add = parser.add_argument_group("columns (by name, or by number from 1)").add_argument
     add("--target", metavar="COL", help="what to predict (label, class or target, else the last)")
     add("--features", type=names, metavar="COLS", help="learn from exactly these")
     add("--ignore", type=names, metavar="COLS", help="leave these out")
     add("--categorical", type=names, metavar="COLS", help="these are categories, not quantities")
+    add("--match-case", action="store_true", default=None, help="a and A are different labels")
     add("--task", choices=["classify", "regress"], help="(inferred from the target)")
     add = parser.add_argument_group("model").add_argument
     add("--method", choices=["knn", "linear", "logistic"], help=SUPPRESS if tuning else "(knn)")
@@ -79,9 +79,10 @@ def _learning(parser: Parser, data: str = DATA, tuning: bool = False) -> None:
     add("--metric", metavar="NAME", help="manhattan, chebyshev, cosine or hamming (euclidean)")
     add("--ties", metavar="NAME", help="first gives a tied place to the earliest row (share)")
     if not tuning:
-        add = parser.add_argument_group("linear, logistic and curves").add_argument
-        add("--formula", metavar="TEXT", help='fit a curve, such as "a * exp(-minutes / t) + c"')
-        add("--start", type=numbers, metavar="a=1,b=2", help="first values for it (guessed)")
+        add = parser.add_argument_group("gradient descent").add_argument
+        if curves:
+            add("--formula", metavar="TEXT", help='fit a curve, such as "a * exp(-x / t) + c"')
+            add("--start", type=numbers, metavar="a=1,b=2", help="first values for it (guessed)")
         add("--degree", type=int, metavar="N", help="add powers of each numeric column (1)")
         add("--l2", type=float, metavar="X", help="penalty on large weights (linear 0, logistic 1)")
         add(
@@ -125,7 +126,7 @@ def _compare(parser: Parser) -> None:
     parser.add_argument("-o", "--output", metavar="MODEL.json", help="fit the best, and save it")
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     _splitting(parser)
-    _learning(parser)
+    _learning(parser, curves=False)
 
 
 def _tune(parser: Parser) -> None:

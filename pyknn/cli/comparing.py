@@ -18,8 +18,9 @@ MODEL = ("method", "scale", *SETTINGS)
 
 def compare(arguments: Namespace) -> None:
     """Score several models on one split, print them best first, and perhaps save the best."""
-    task = arguments.task or ("regress" if arguments.method == "linear" else None)
-    data = prepare(read(arguments, arguments.data), task, **given(arguments, *COLUMNS))
+    if arguments.method == "linear":
+        arguments.task = arguments.task or "regress"
+    data = prepare(read(arguments, arguments.data), **given(arguments, "task", *COLUMNS))
     console.note(arguments, data.notes)
     test = None if arguments.test is None else read(arguments, arguments.test)
     candidates = comparing.compare(data, test=test, **given(arguments, *SPLIT, *MODEL))

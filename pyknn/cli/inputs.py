@@ -32,15 +32,12 @@ def given(arguments: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
 
 
-def flag(name: str) -> str:
-    """Return the option that sets a keyword."""
-    return {"k": "-k", "intercept": "--no-intercept"}.get(name, f"--{name.replace('_', '-')}")
-
-
 def refuse(arguments: Namespace, names: tuple[str, ...], reason: str) -> None:
     """Refuse options that would be silently ignored."""
-    for name in given(arguments, *names):
-        raise UsageError(f"{flag(name)} {reason}")
+    for name, value in given(arguments, *names).items():
+        for option in arguments.options:
+            if option.dest == name and option.const in (None, value):
+                raise UsageError(f"{option.option_strings[0]} {reason}")
 
 
 def read(arguments: Namespace, path: str) -> Table:

@@ -81,9 +81,13 @@ def _draw(arguments: Namespace, plot: str, *subjects: object) -> None:
 
 def _report(arguments: Namespace, data: Dataset, document: State, lines: list[str]) -> None:
     if not document.get("converged", True):  # a fit that fell short is said even under --quiet
-        advice = "drop --learning-rate" if arguments.learning_rate else "raise --l2"
-        advice = "try another --start" if arguments.formula else advice
-        console.tell(f"warning: the fit has not converged: raise --iterations, or {advice}")
+        advice = "raise --iterations, or --l2"
+        if arguments.learning_rate:
+            advice = "raise --iterations, or drop --learning-rate"
+        if arguments.formula:
+            advice = "try another --start; or if a column is far from 0, as dates are, shift it in "
+            advice += "the formula, as in (day - 19700)"
+        console.tell(f"warning: the fit has not converged: {advice}")
     schema = data.schema
     features = [feature.name for feature in schema.features]
     document |= {"task": schema.task, "target": schema.target.name, "features": features}

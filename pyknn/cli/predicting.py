@@ -143,10 +143,12 @@ def _csv(rows: Sequence[Sequence[object]]) -> str:
 def defused(cells: Sequence[str]) -> Sequence[str]:
     """Put ' before text that a spreadsheet would run. Numbers and lone signs are harmless.
 
-    >>> defused(["=1+1", "-1,5", "-", "a=b"])
-    ["'=1+1", '-1,5', '-', 'a=b']
+    >>> defused(["=1+1", "-1,5", "-$5.00", "-", "a=b"])
+    ["'=1+1", '-1,5', '-$5.00', '-', 'a=b']
     """
-    formula = r"\0(?=[\t\r]|\s*[-+=@])(?![-+=@]\0|[-+](\d[\d.,]*|\.\d+)([eE][-+]?\d+)?%?\s*\0)"
+    formula = (
+        r"\0(?=[\t\r]|\s*[-+=@])(?![-+=@]\0|[-+][$£¥€]?\.?\d[\d.,]*([eE][-+]?\d+)? ?[%€]?\s*\0)"
+    )
     joined, found = re.subn(formula, "\0'", "\0".join(["", *cells, ""]))
     return joined.split("\0")[1:-1] if found else cells
 
@@ -198,6 +200,9 @@ def _prompt(model: Model, place: int) -> Values:
             )
             if not (feature.categorical and reply) or fold(reply) in map(fold, summary):
                 return values
-        except (DataError, UnicodeError):
-            pass
-        console.tell("That does not fit. Try again, or leave it empty if it is not known.")
+            problem = f"{reply!r:.60} is not one of the choices"
+        except DataError as error:
+            problem = str(error).partition(": ")[2].partition(". Say")[0]
+        except UnicodeError:
+            raise DataError("the reply is not text in the console's encoding") from None
+        console.tell(f"{problem}. Try again, or leave it empty if it is not known.")

@@ -51,8 +51,9 @@ def evaluation(model: Model, result: Evaluation) -> list[str]:
     facts = {"Model": _describe(model, result.ks)}
     facts["Tested"] = f"{count_of(result.tested, 'row')}, {result.how}"
     if result.task == "regress":
+        r2 = f"{result.r2:.4f}" if result.tested > 1 else ""
         facts["RMSE"] = f"{brief(result.rmse)}; always guessing the mean: {brief(guessing.rmse)}"
-        return heading(data, facts | {"MAE": brief(result.mae), "R2": f"{result.r2:.4f}"})
+        return heading(data, facts | {"MAE": brief(result.mae), "R2": r2})
     errors = f"{count_of(result.errors, 'error')} in {result.tested:,}"
     guess = f"always guessing {data.schema.spell(guessing.predicted[0])}: {guessing.accuracy:.2%}"
     facts["Accuracy"] = f"{result.accuracy:.2%} ({errors}); {guess}"

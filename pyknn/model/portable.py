@@ -45,7 +45,8 @@ def predict(row: Any) -> Any:
         try:
             point.append(read(text, summary) if text or read is read_category else summary[1])
         except (ValueError, LookupError):
-            raise ValueError(name + " cannot be " + repr(value)) from None
+            wanted = "a plain number, a boolean, an ISO date or None, as the column needs"
+            raise ValueError(name + " cannot be " + repr(value) + ": give " + wanted) from None
     return answer(point)
 
 

@@ -59,7 +59,8 @@ class Formula:
         except (SyntaxError, ValueError, OverflowError, RecursionError, MemoryError):
             raise UsageError(
                 f"cannot read the formula {text!r:.80}. It may hold only numbers, names, "
-                f"+ - * / ^, brackets, pi, and the functions of math, up to {DEEPEST} deep"
+                f"+ - * / ^, brackets, pi, and functions such as exp(...), up to {DEEPEST} deep; "
+                "write 2 * x, not 2x, and leave out 'y ='"
             ) from None
         variables = ", ".join(f"v{place}" for place in range(len(self.names)))
         self.source = f"lambda {variables}: {body}"

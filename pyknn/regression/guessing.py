@@ -55,7 +55,10 @@ def find_start(loss: CurveLoss, given: Sequence[float | None]) -> tuple[CurveLos
             found.append(end if _is_sound(loss, end) else theta)
         found.sort(key=loss.cost)
     if not found or loss.cost(found[0]) == inf:
-        raise FitError("the formula had no value on some row at every guess: give --start")
+        raise FitError(
+            "at every guess, the formula overflowed or had no value on some row, as log(0) has "
+            "none. Check it against the range of each column, or give another --start"
+        )
     return loss, _plainest(loss, found[0])
 
 

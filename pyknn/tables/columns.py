@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from math import nan
 from typing import Any, NamedTuple
@@ -27,6 +27,7 @@ class Conventions(NamedTuple):
     decimal: str = ""  # "." or ","
     date_order: str = ""  # "dmy" or "mdy"
     usual_decimal: str = "."  # between semicolons, it is ","
+    told_decimal: str = ""  # `decimal` again, if the user gave it
     match_case: bool = False  # whether labels that differ only in case are meant to
 
 
@@ -105,13 +106,22 @@ def _unit(cells: list[str]) -> str:
     return ""
 
 
-def _choices_like(like: Kind, cells: list[str], conventions: Conventions) -> list[list[Kind]]:
-    """Try the way that training was read, unless told otherwise; then others of its kind."""
+def _choices_like(like: Kind, cells: list[str], conventions: Conventions) -> Iterator[list[Kind]]:
+    """Try the way that training was read, unless told otherwise; then others of its kind.
+
+    But one odd cell must not change what the rest mean, so another way has to agree with it.
+    """
+    told = conventions.date_order if like.name == "date" else conventions.told_decimal
+    as_trained = like.form.endswith(told)
+    if as_trained:
+        yield [like]
+    misfits = set(_misfits(like, cells))
+    settled = [cell for cell in cells if as_trained and cell not in misfits]
     names = ["date"] if like.name == "date" else [like.name, "truth"]
-    choices = [rivals for rivals in candidates(cells, like.unit) if rivals[0].name in names]
-    if like.form.endswith(conventions.date_order if like.name == "date" else conventions.decimal):
-        choices.insert(0, [like])
-    return choices
+    for rivals in candidates(cells, like.unit):
+        allowed = [k for k in rivals if k.name in names and (k.form.endswith(told) or not k.form)]
+        readers = [kind for kind in allowed if not _misfits(kind, settled)]
+        yield [k for k in readers if all(k.read(cell) == like.read(cell) for cell in settled)]
 
 
 def _settle(readings: dict[Kind, dict[str, float]], conventions: Conventions) -> Kind:

@@ -252,3 +252,24 @@ def test_exports(write, name):
     data = prepare(read_table(write(text)))
     names = [feature.name for feature in data.schema.features]
     assert dict(zip(names, map(list, data.columns))) == expected
+
+
+@pytest.mark.parametrize(
+    ("training", "query", "odd", "expected", "flag", "overruled"),
+    [
+        ("25/03/2024,85.0\n01/01/2024,1\n", "03/04/2024", "03/25/2024", 94, "--month-first", 64),
+        ('"$1,200.50",1200.5\n$70,70\n', '"$1,500"', '"$1,50"', 1500, "--decimal-comma", 1.5),
+    ],
+)
+def test_one_odd_query_does_not_change_how_the_others_are_read(
+    cli, tmp_path, training, query, odd, expected, flag, overruled
+):
+    def first_answer(*words, stdin):
+        lines = cli("predict", tmp_path / "m.json", *words, stdin=f"x\n{stdin}\n").out.splitlines()
+        return float(lines[1].rpartition(",")[2])
+
+    cli("train", "-", "--method", "linear", "-o", tmp_path / "m.json", stdin="x,y\n" + training)
+    assert first_answer(stdin=query) == pytest.approx(expected)
+    refused = cli("predict", tmp_path / "m.json", stdin=f"x\n{query}\n{odd}\n", status=1)
+    assert "line 3" in refused.err
+    assert first_answer(flag, stdin=f"{query}\n{odd}") == pytest.approx(overruled)
