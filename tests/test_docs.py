@@ -68,3 +68,8 @@ def test_the_readme_picture_is_current(cli, tmp_path):
     [words] = re.findall(r"-m pyknn (plot .*) docs/", (ROOT / "Makefile").read_text())
     cli(*words.replace("data/", f"{DATA}/").split(), tmp_path / "plot.svg")
     assert (tmp_path / "plot.svg").read_text() == (ROOT / "docs/penguins.svg").read_text()
+
+
+def test_the_readme_shows_the_cores_own_lines():
+    [shown] = blocks(ROOT / "README.md", "py")
+    assert shown.partition("\n")[2] in (ROOT / "pyknn/core/knn.py").read_text("utf-8")

@@ -150,7 +150,7 @@ WRITERS = {"knn": _knn, "linear": _linear, "logistic": _linear, "curve": _curve}
 def _borrowed(own: str) -> list[str]:
     """Return the imports, constants and functions that `predict` and some code need."""
     root = resources.files(str(__package__).rpartition(".")[0])
-    library: dict[str, list[ast.stmt]] = {"MISSING": [], "TARGET": []}
+    library: dict[str, list[ast.stmt]] = {}  # the statements that define each name
     for source in SOURCES:
         for statement in ast.parse(root.joinpath(f"{source}.py").read_bytes()).body:
             defined = [statement.name] if isinstance(statement, ast.FunctionDef) else []

@@ -20,6 +20,7 @@ from .checks import Rows, Vector, as_rows
 Item = TypeVar("Item")
 
 ALL_BYTES = bytes(range(256))
+FEW_COLUMNS = 8
 
 
 class Points:
@@ -102,6 +103,13 @@ def take(values: Sequence[Item], rows: Sequence[int]) -> Sequence[Item]:
         picked = bytes(picked)
     result: Sequence[Item] = picked
     return result
+
+
+def take_rows(columns: Sequence[Sequence[Item]], rows: Sequence[int]) -> list[Sequence[Item]]:
+    """Pick the same rows from each column. Many packed columns are quicker to cut up by row."""
+    if rows and len(columns) > FEW_COLUMNS and are_packed(columns):
+        return transpose(take(transpose(columns), rows))
+    return [take(column, rows) for column in columns]
 
 
 def copies_in(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:

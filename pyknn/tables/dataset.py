@@ -10,7 +10,7 @@ from math import isnan
 from typing import Any, NamedTuple, Union
 
 from ..support.errors import DataError
-from ..support.points import are_packed, condense, take, transpose
+from ..support.points import condense, take, take_rows
 from ..support.text import count_of, some_of
 from . import answers
 from .kinds import CATEGORY
@@ -26,8 +26,6 @@ from .schema import (
 from .table import Origin, Table
 
 Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
-
-MANY_COLUMNS = 8  # past this, packed rows are quicker to pick whole than a column at a time
 
 
 class Schema(NamedTuple):
@@ -95,10 +93,7 @@ class Dataset(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> Dataset:
         """Return some of the rows."""
-        if are_packed(self.columns) and len(self.columns) > MANY_COLUMNS and rows:
-            columns = transpose(take(transpose(self.columns), rows))
-        else:
-            columns = [take(column, rows) for column in self.columns]
+        columns = take_rows(self.columns, rows)
         answers, origins = take(self.answers, rows), take(self.origins, rows)
         return self._replace(columns=columns, answers=answers, origins=origins)
 
