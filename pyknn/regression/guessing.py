@@ -8,6 +8,7 @@ from itertools import islice
 from math import dist, inf, remainder, tau
 from random import Random
 
+from ..core.descent import Vector
 from ..support.errors import FitError
 from ..support.points import take
 from .curve_loss import CurveLoss
@@ -45,21 +46,23 @@ def find_start(loss: CurveLoss, given: Sequence[float | None]) -> tuple[CurveLos
 
     trial = trial.knowing_linear([guess(given) for _ in range(GUESSES)])
     loss = CurveLoss(loss.curve, loss.complex_curve, loss.columns, loss.targets, trial.linear)
-    found: list[list[float]] = []
+    found: list[tuple[float, list[float]]] = []  # each with its cost on all the rows
+    xs = sorted(set(loss.columns[0]))
     for _ in range(ROUNDS + len(given) - len(loss.linear)):
-        parents = [*found[:FOLLOWED], *[given] * FOLLOWED]
+        parents = [*[theta for _, theta in found[:FOLLOWED]], *[given] * FOLLOWED]
         guesses = [trial.settle(guess(random.choice(parents))) for _ in range(GUESSES)]
-        sound = (theta for theta in sorted(guesses, key=trial.cost) if _is_sound(loss, theta))
+        sound = (theta for theta in sorted(guesses, key=trial.cost) if _is_sound(trial, xs, theta))
         for theta in islice(sound, FOLLOWED):
             end = minimize(trial, theta, TRIAL_STEPS)[0].theta
-            found.append(end if _is_sound(loss, end) else theta)
-        found.sort(key=loss.cost)
-    if not found or loss.cost(found[0]) == inf:
+            end = end if _is_sound(trial, xs, end) else theta
+            found.append((loss.cost(end), end))
+        found.sort()
+    if not found or found[0][0] == inf:
         raise FitError(
             "at every guess, the formula overflowed or had no value on some row, as log(0) has "
             "none. Check it against the range of each column, or give another --start"
         )
-    return loss, _plainest(loss, found[0])
+    return loss, _plainest(loss, found[0][1])
 
 
 def _draw(random: Random, loss: CurveLoss) -> float:
@@ -75,12 +78,11 @@ def _draw(random: Random, loss: CurveLoss) -> float:
     return -size if random.random() < 0.2 else size
 
 
-def _is_sound(loss: CurveLoss, theta: list[float]) -> bool:
+def _is_sound(loss: CurveLoss, xs: Vector, theta: list[float]) -> bool:
     """A wave that is far too quick can pass through evenly spaced rows as well as the true one.
-    Refuse a curve that, between neighbouring rows, strays far from the line that joins them."""
+    Refuse a curve that, between neighbouring `xs`, strays far from the line that joins them."""
     if len(loss.columns) > 1:
         return loss.cost(theta) < inf
-    xs = sorted(set(loss.columns[0]))
     random = Random(0)
     joined, between, values = [], [], []
     for gap in range(0, len(xs) - 1, 1 + len(xs) // TRIAL_ROWS):

@@ -200,6 +200,7 @@ KNOWN_FAILURES = {
     "check_supervised_y_no_nan": "anything that sorts may be a label, infinity too",
     "check_classifiers_train": "a tied vote goes to the nearest voter, not to the first class",
     "check_regressors_train": "the default formula uses only the first column",
+    "check_transformer_data_not_an_array": "lists are answered with lists",
     "check_estimator_sparse_array": "it takes our StandardScaler for its own",
     "check_estimator_sparse_matrix": "it takes our StandardScaler for its own",
 }
