@@ -83,6 +83,11 @@ def _verdicts(model: Model, points: Points, chances: bool) -> Iterator[tuple[Any
         yield from model.estimator._for_each(model.estimator._verdict, some, None)
 
 
+def _most_shown(model: Model) -> int:
+    """Return how many neighbours an explanation lists: k, and a few that tie with the last."""
+    return getattr(model.estimator, "k_", 0) + MOST_TIED
+
+
 def _results(
     arguments: Namespace, model: Model, table: Table, columns: list[Values], header: bool
 ) -> Iterator[str]:
@@ -91,7 +96,7 @@ def _results(
     verdicts = _verdicts(model, points, arguments.probabilities)
     whys: Iterator[Any] = repeat(None)
     if arguments.explain:
-        most = None if arguments.json else getattr(model.estimator, "k_", 0) + MOST_TIED
+        most = None if arguments.json else _most_shown(model)
         whys = explanations(model, columns, points, most)
         verdicts = verdicts if arguments.probabilities else repeat((None, []))
     names, cells = _passed_through(table)
@@ -172,7 +177,7 @@ def ask(arguments: Namespace) -> None:
         console.show("")
         return
     points = model._encode(columns)
-    [why] = explanations(model, columns, points, getattr(model.estimator, "k_", 0) + MOST_TIED)
+    [why] = explanations(model, columns, points, _most_shown(model))
     [(_, chances)] = _verdicts(model, points, model.task == "classify")
     _note_surprises(arguments, model._encoder.surprises(columns))
     console.show("", *reasons.explanation(model, model.schema_.target.name, why, chances))

@@ -17,7 +17,6 @@ from ..support.processes import Executor, Jobs, Result, parallel_map
 from . import tuning
 from .base import Classifier, Given, Label, Predictor, Reasons, Regressor, State, Trace
 
-WEIGHTS = ("uniform", "distance", "auto")
 TIES = ("share", "first")
 
 Block = list[tuple[Any, int]]  # how the copies of one point vote: answers, and how many give each
@@ -58,7 +57,7 @@ class KNN(Predictor):
         self.ties, self.engine, self.jobs, self.balance = ties, engine, jobs, balance
 
     def _fit(self, points: Rows, answers: Iterable[Any], trace: Trace | None = None) -> None:
-        check_choice("weights", self.weights, WEIGHTS)
+        check_choice("weights", self.weights, tuning.WEIGHTS)
         check_choice("ties", self.ties, TIES)
         self._answers = self._check_answers(answers)
         self._points = self._check_training(points, self._answers)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .neighbors import KNN
 
 MAX_K = 25  # the largest k tried, unless you say otherwise
+WEIGHTS = ("uniform", "distance", "auto")
 
 
 class Tuning(NamedTuple):

@@ -198,7 +198,7 @@ def tune_k(
     model, rows = _prepare(model, data, target, jobs, features, ignore, categorical)
     if not model.estimator._uses_distances:
         raise UsageError("only k-NN has a k to tune")
-    check_choice("weights", model.estimator.weights, ("uniform", "distance", "auto"))
+    check_choice("weights", model.estimator.weights, tuning.WEIGHTS)
     # A learned scale has seen answers. It learns from half of the rows, and the rest are scored.
     scored = hold_out(deck(rows, 0), 0.5) if model.scale == "learned" else []
     training = rows.take(others(scored, len(rows.answers))) if scored else rows

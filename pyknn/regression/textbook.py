@@ -29,12 +29,13 @@ def textbook_descent(
         ceiling = -inf if loss.lifetime(0) == inf else loss.cost(start)
 
     def cost(theta: list[float]) -> float:
-        if loss.cost(theta) > ceiling:
+        reached = loss.cost(theta)
+        if reached > ceiling:
             raise FitError(
                 f"a learning rate of {rate:g} diverges on this data. "
                 f"Leave it out, or use one that works, such as {1 / steepest:.2g}"
             )
-        return loss.cost(theta)
+        return reached
 
     path = descend(loss.cheap_gradient(curvature), start, fixed_rate(rate), iterations)
     descent = follow(path, start, cost, trace)
