@@ -21,7 +21,7 @@ from ..tables.encoder import Encoder
 def groups_in(data: Dataset) -> Groups:
     """Return the groups of rows that no split may part."""
     points = Encoder(data.schema.features, data.columns).encode(data.columns)
-    return together(points, copies_in(points.rows))
+    return together(points, copies_in(points.records))
 
 
 def deck(data: Dataset, seed: int | None) -> list[list[Sequence[int]]]:

@@ -23,7 +23,7 @@ from ..support.checks import Vector
 from ..support.points import Points, extent, transpose
 from .metrics import BY_POWER
 from .planes import Planes, Product, Score, slice_bits, weighted_sum
-from .shortlist import Matches, Shortlist
+from .shortlist import Mismatches, Shortlist, priced
 
 CENTRE_SAMPLE = 64  # rows that choose the centre
 COMMON = 0.2  # a level in this share of them is the centre; failing that, the middle one is
@@ -102,16 +102,15 @@ class Grid:
         products += [(-2 * centre, list(zip(planes))) for centre, planes in self.columns if centre]
         self.norms = weighted_sum(products, 0, self.everyone)
 
-    def narrow(self, query: Vector, matches: Matches, shortlist: Shortlist) -> None:
+    def narrow(self, query: Vector, mismatches: Mismatches, shortlist: Shortlist) -> None:
         """Rounding moves the query and a row by known amounts, so by the triangle inequality
         it makes their distance longer by at most the two together."""
         step, power = self.rounding.step, self.rounding.power
         levels, moved = self.rounding.round(query)
-        refunds: list[Product] = [(-int((apart / step) ** power), [[m]]) for apart, m in matches]
-        score = self._score(levels, refunds)
+        score = self._score(levels, priced(mismatches, step, power))
         reach = shortlist.add(score.lowest(self.everyone, shortlist.k))
         limit = (reach / step + moved + self.error + ROUNDING_ERROR) ** power
-        shortlist.add(score.at_most(self.everyone, limit + sum(refund for refund, _ in refunds)))
+        shortlist.add(score.at_most(self.everyone, limit))
 
     def _products(self, levels: Sequence[int]) -> list[Product]:
         """Return -2 x.(q - c). Columns that share a factor are multiplied together."""

@@ -15,7 +15,7 @@ from typing import Literal, Protocol
 from ..core.knn import nearest
 from ..support.checks import Vector, check_choice
 from ..support.errors import DataError, UsageError
-from ..support.points import Points, copies_in, take
+from ..support.points import Points, copies_in
 from .bitslice import Bitslice
 from .kdtree import KDTree
 from .metrics import Metric, MetricName, metric_for
@@ -42,10 +42,10 @@ class Scan:
     """The plainest engine measures every row."""
 
     def __init__(self, points: Points, metric: Metric) -> None:
-        self.rows, self.distance = points.rows, metric.distance
+        self.points, self.distance = points, metric.distance
 
     def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
-        distances = list(map(self.distance, self.rows, repeat(tuple(query))))
+        distances = list(map(self.distance, self.points.rows, repeat(tuple(query))))
         return nearest(distances, range(len(distances)), k)
 
 
@@ -71,11 +71,12 @@ class Index:
         self.metric = metric_for(points, metric)
         if not self.metric.power and ENGINES[engine] is not Scan:
             raise UsageError(f"only the scan can use a function as its metric, not {engine}")
-        self.copies = copies_in(points.rows)
+        self.copies = copies_in(points.records)
         self.points = points
-        if len(self.copies) < len(points) or self.metric.moves_points:
-            firsts = take(points.rows, [copies[0] for copies in self.copies])
-            self.points = Points(list(map(self.metric.place, firsts)))
+        if len(self.copies) < len(points):
+            self.points = points.select([copies[0] for copies in self.copies])
+        if self.metric.moves_points:
+            self.points = Points(list(map(self.metric.place, self.points)))
         self.engine: Engine = ENGINES[engine](self.points, self.metric)
         self.undecided = engine == "auto" and self.metric.power > 0
         self.dimensions = points.width
@@ -92,8 +93,10 @@ class Index:
         few = FEW_ROWS * (min(4, self.dimensions) if quick else 1) + ROWS_PER_NEIGHBOR * k
         if self.queries >= repaid and rows >= few:
             large = min(self.queries, rows / 5) >= TREE_QUERIES * (self.dimensions - 1) ** 2
-            engine = KDTree if large and self.dimensions <= TREE_COLUMNS else Bitslice
-            self.engine = engine(self.points, self.metric)
+            if large and self.dimensions <= TREE_COLUMNS:
+                self.engine = KDTree(self.points, self.metric)
+            else:
+                self.engine = Bitslice(self.points, self.metric, k)
             self.undecided = False
 
     def search(self, query: Vector, k: int) -> Found:

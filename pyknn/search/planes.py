@@ -80,8 +80,12 @@ def add(piles: Mapping[int, Sequence[int]]) -> list[int]:
     last = max(piles, default=-1)
     while len(planes) <= last or any(carries):
         carries += filter(None, piles.get(len(planes), ()))
-        total = carries.pop() if len(carries) % 2 else 0
-        masks, carries = iter(carries), []
+        pile, carries = carries, []
+        total = pile.pop() if pile else 0
+        if len(pile) % 2:  # this one has no partner
+            carries.append(total & pile[-1])
+            total ^= pile.pop()
+        masks = iter(pile)
         for a, b in zip(masks, masks):
             odd = a ^ b
             carries.append(a & b | odd & total)
@@ -112,8 +116,8 @@ class Score(NamedTuple):
     planes: Planes
     offset: int
 
-    def lowest(self, rows: int, k: int) -> int:
-        """Narrow a mask to its k lowest-scoring rows, and those that tie with them.
+    def lowest(self, rows: int, k: int, spare: int = 0) -> int:
+        """Narrow a mask to its k lowest-scoring rows, their ties, and perhaps some `spare` ones.
 
         From the top plane down, rows with a 0 beat rows with a 1. If there are enough of
         them, forget the others. If not, they are all in, and we look among the others.
@@ -126,7 +130,7 @@ class Score(NamedTuple):
             ones = rows & plane
             zeros = rows ^ ones
             found = count(zeros)
-            if found == k:
+            if k <= found <= k + spare:
                 return chosen | zeros
             if found > k:
                 rows = zeros

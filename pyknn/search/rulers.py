@@ -14,11 +14,11 @@ tails cost nothing. For each cell it keeps the mask of all rows in earlier cells
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
 from itertools import accumulate, repeat
 from math import inf
 from operator import or_
-from typing import NamedTuple
 
 from ..support.checks import Vector
 from ..support.points import condense
@@ -28,12 +28,8 @@ SAMPLE_SIZE = 2048  # rows that place the cuts
 MOST_CELLS = 256  # so that a cell's number fits a byte
 
 
-class Ruler(NamedTuple):
-    """Each cell's lowest and highest possible value, and the rows before each cell."""
-
-    lows: Vector
-    highs: Vector
-    before: list[int]
+# Each cell's lowest and highest possible value, and the rows before each cell.
+Ruler = tuple[Vector, Vector, list[int]]
 
 
 def ruler(column: Vector, cells: int = MOST_CELLS) -> Ruler:
@@ -41,17 +37,17 @@ def ruler(column: Vector, cells: int = MOST_CELLS) -> Ruler:
     sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
     values = sorted(set(condense(column))) if len(set(sample)) <= cells else []
     if 0 < len(values) <= cells:  # a cell for each value
-        lows = highs = list(map(float, values))
+        lows = highs = array("d", values).tolist()  # fresh floats lie together in memory
         cell_of = {value: cell for cell, value in enumerate(values)}
         numbers = bytes(map(cell_of.__getitem__, column))
     else:
-        cuts = sorted(set(map(float, sample[:: 1 + len(sample) // (cells - 1)])))
+        cuts = array("d", sorted(set(sample[:: 1 + len(sample) // (cells - 1)]))).tolist()
         lows, highs = [-inf, *cuts], [*cuts, inf]
         numbers = bytes(map(bisect_right, repeat(cuts), column))
     masks = [(1 << len(column)) - 1]
     for plane in reversed(slice_bits(numbers, (len(lows) - 1).bit_length())):  # halve down to cells
         masks = [half for mask in masks for half in (mask ^ mask & plane, mask & plane)]
-    return Ruler(lows, highs, [0, *accumulate(masks[: len(lows)], or_)])
+    return lows, highs, [0, *accumulate(masks[: len(lows)], or_)]
 
 
 def within(rulers: list[Ruler], query: Vector, reach: float) -> list[int]:

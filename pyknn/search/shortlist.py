@@ -7,10 +7,15 @@ from math import inf
 from typing import Callable
 
 from .metrics import SLACK
-from .planes import rows_of
+from .planes import Product, rows_of
 
-# For each column of categories: how far off a mismatch puts a row, and the rows that may match.
-Matches = list[tuple[float, int]]
+# For each column of categories: how far off a mismatch puts a row, and rows that surely have one.
+Mismatches = list[tuple[float, int]]
+
+
+def priced(mismatches: Mismatches, unit: float, power: float, times: int = 1) -> list[Product]:
+    """Say what each mismatch adds to times * (distance / unit) ** power, rounded down."""
+    return [(int(times * (apart / unit) ** power), [[rows]]) for apart, rows in mismatches]
 
 
 class Shortlist:

@@ -10,10 +10,12 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from operator import itemgetter
-from typing import Any, Callable, TypeVar
+from itertools import repeat
+from operator import add, itemgetter
+from struct import Struct
+from typing import Any, Callable, TypeVar, cast
 
 from .checks import Rows, Vector, as_rows
 
@@ -58,6 +60,29 @@ class Points:
     def columns(self) -> Sequence[Vector]:
         return transpose(self.rows)
 
+    @cached_property
+    def records(self) -> Sequence[bytes]:
+        """Each row as bytes, laid out as `layout` says. Floats take five times the memory."""
+        if self.packed:
+            return cast("Sequence[bytes]", self.rows)
+        # Adding 0 turns -0.0 into 0.0, so that equal rows have equal bytes.
+        columns = [map(add, column, repeat(0.0)) for column in self.columns]
+        return list(map(Struct(self.layout).pack, *columns))
+
+    @property
+    def layout(self) -> str:
+        """A record's format, for `struct`."""
+        return f"{self.width}{'B' if self.packed else 'd'}"
+
+    def select(self, rows: Sequence[int]) -> Points:
+        """Return some of the points."""
+        records = take(self.records, rows)
+        joined = b"".join(records)
+        values = joined if self.packed else array("d", joined)
+        points = Points(columns=[values[place :: self.width] for place in range(self.width)])
+        points.records = records
+        return points
+
     @property
     def levels(self) -> list[int]:
         """The number of categories in each column, or 0 for a column of quantities."""
@@ -68,7 +93,8 @@ class Points:
         return self.count
 
     def __iter__(self) -> Iterator[Vector]:
-        return iter(self.rows)
+        """Go through the rows, without keeping them if they have not been made."""
+        return iter(self.rows) if self.packed or "rows" in vars(self) else zip(*self.columns)
 
 
 def as_points(points: Rows) -> Points:
@@ -90,8 +116,8 @@ def transpose(vectors: Sequence[Any]) -> list[Any]:
     return [joined[start::stride] for start in range(stride)]
 
 
-def take(values: Sequence[Item], rows: Sequence[int]) -> Sequence[Item]:
-    """Pick values by position.
+def take(values: Sequence[Item] | Mapping[Any, Item], rows: Sequence[Any]) -> Sequence[Item]:
+    """Pick values by position, or by key.
 
     >>> take("abcd", [3, 0]), take(b"abcd", [3, 0])
     (('d', 'a'), b'da')
@@ -118,8 +144,6 @@ def copies_in(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
     >>> copies_in([(5,), (1,), (5,)])
     [[0, 2], [1]]
     """
-    if len(set(rows)) == len(rows):
-        return list(zip(range(len(rows))))
     copies: dict[Vector, list[int]] = defaultdict(list)
     for row, point in enumerate(rows):
         copies[point].append(row)

@@ -1,12 +1,13 @@
 """One suite for all engines: each must give the list that a full sort gives."""
 
 import math
+from operator import mul
 from random import Random
 
 import pytest
 
 from pyknn import DataError, KNNClassifier, UsageError
-from pyknn.search import bitslice, boxes, kdtree, planes
+from pyknn.search import bitslice, boxes, kdtree, planes, rings
 from pyknn.search.grid import Grid
 from pyknn.search.index import Index, Scan
 from pyknn.search.metrics import METRICS
@@ -46,6 +47,9 @@ def test_every_engine_gives_the_full_sort(shape, width, metric, monkeypatch):
     monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)  # deep trees, rings and coarse rulers
     monkeypatch.setattr(boxes, "CROWD", 2)
     monkeypatch.setattr(boxes, "MOST_CELLS", 32)
+    monkeypatch.setattr(boxes, "FEWEST_CELLS", 16)
+    monkeypatch.setattr(boxes, "CROWD_PER_NEIGHBOR", 0)
+    monkeypatch.setattr(boxes, "PATIENCE", 1)
     points, queries = sample(shape, width)
     labels = [0] * len(points)
     knns = [KNNClassifier(metric=metric, engine=name).fit(points, labels) for name in ENGINES]
@@ -134,6 +138,29 @@ def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, 
         index.search(query, 5)
     assert 4 * 5 <= len(calls) < 4 * 400
     assert grid is None or isinstance(index.engine.filter, Grid) == grid
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("room", [0, 100_000_000])
+@pytest.mark.parametrize("cell", [float, round])
+def test_rings_come_first_where_boxes_are_crowded(metric, room, cell, monkeypatch):
+    monkeypatch.setattr(rings, "MOST_BITS", room)
+    random = Random(0)
+    mixes = [[random.gauss(0, 2) for _ in range(5)] for _ in range(24)]
+    causes = [[random.gauss(0, 1) for _ in range(5)] for _ in range(2120)]
+    rows = [[cell(sum(map(mul, mix, cause))) for mix in mixes] for cause in causes]
+    points, queries = as_points(rows[120:]), as_points([*rows[:119], [50] * 24])
+    index, scan = Index(points, metric, "bitslice"), Index(points, metric, "scan")
+    for query in queries:
+        assert index.search(query, 5) == scan.search(query, 5)
+    assert index.engine.filter.crowded_boxes == boxes.PATIENCE
+    assert bool(index.engine.filter.rings) == bool(room)
+    with pytest.raises(DataError, match="too large"):
+        index.search((math.inf,) * 24, 5)
+
+
+def test_minus_zero_is_a_copy_of_zero():
+    assert Index(Points([(0.0, 1.5), (2.0, 2.0), (-0.0, 1.5)])).copies == [[0, 2], [1]]
 
 
 def test_auto_builds_an_index_only_when_queries_will_repay_it():
