@@ -44,7 +44,7 @@ def read(arguments: Namespace, path: str) -> Table:
     """Read DATA, whichever kind it is."""
     if holds_bitmaps(path):
         return read_bitmaps(path)
-    return read_table(path, **given(arguments, *LAYOUT, *CONVENTIONS))
+    return read_table(path, **given(arguments, *LAYOUT, *CONVENTIONS, "jobs"))
 
 
 def model_and_data(arguments: Namespace) -> tuple[Model, Dataset]:

@@ -16,6 +16,7 @@ from typing import IO, Any
 from ..support.checks import check_choice, check_count
 from ..support.errors import DataError, UsageError
 from ..support.files import Path
+from ..support.processes import Jobs
 from ..support.progress import listener
 from .arff import arff_layout, is_arff
 from .columns import Conventions
@@ -38,13 +39,15 @@ def read_table(
     missing: Collection[str] | None = None,
     decimal: str = "",
     date_order: str = "",
+    jobs: Jobs = 1,
 ) -> Table:
     """Read a file, a .gz file, an open text file, or "-" for standard input.
 
     What is not given is worked out. `names` name the columns, in place of any header. With
     `match_case`, "a" and "A" may be two labels. `missing` lists exactly the cells that are,
     besides empty ones. `decimal` ("." or ",") and `date_order` ("dmy" or "mdy") settle cells
-    that could be read two ways. docs/data.md lists what is accepted and refused.
+    that could be read two ways. `jobs` processes share the work, or "auto" for as many as pay.
+    docs/data.md lists what is accepted and refused.
 
     >>> read_table(io.StringIO("Survey\\nheight;kind\\n1,5;a\\n2;b\\n"))
     <Table from the input: 2 rows of height, kind>
@@ -53,7 +56,10 @@ def read_table(
     check_choice("date_order", date_order or "dmy", ("dmy", "mdy"))
     missing = [missing] if isinstance(missing, str) else missing
     told = Conventions(missing, decimal, date_order, match_case=match_case)
-    [table] = read_in_parts(source, inf, (), told, header, names, skip_rows, delimiter, encoding)
+    layout = header, names, skip_rows, delimiter, encoding
+    [table] = read_in_parts(source, inf, (), told, *layout, jobs)
+    if jobs != 1:
+        table._read_ahead(jobs)
     return table
 
 
@@ -67,6 +73,7 @@ def read_in_parts(
     skip_rows: int = 0,
     delimiter: str | None = None,
     encoding: str = "utf-8-sig",
+    jobs: Jobs = 1,
 ) -> Iterator[Table]:
     """Yield a file as tables of about `size` characters. `known` names help to spot a header."""
     with _open(source, encoding) as (name, stream):
@@ -88,7 +95,7 @@ def read_in_parts(
         body = filter(None, chain(["".join(lines[layout.body :])], blocks))
         del lines
         names, notes = names or layout.header, layout.notes
-        unread = batches(body, layout.dialect, layout.width, first + layout.body)
+        unread = batches(body, layout.dialect, layout.width, first + layout.body, jobs)
         for columns, origins in _gather(unread, size):
             yield Table(name, names, columns, origins, conventions, notes, layout.categorical)
             notes = ()

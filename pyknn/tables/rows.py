@@ -6,11 +6,13 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from io import StringIO
 from itertools import chain, islice
 from typing import IO, NamedTuple
 
 from ..support.errors import DataError
+from ..support.processes import Jobs, parallel_map
 from ..support.text import count_of
 from .kinds import kind_of_cell
 from .table import Piece, pack
@@ -21,6 +23,7 @@ Batch = tuple[list[Piece], Sequence[int]]  # a piece of each column, and the lin
 LONGEST_LINE = 4_000_000  # characters
 MOST_COLUMNS = 100_000
 BLOCK = 1 << 17  # characters read at a time
+SHARED_BLOCKS = 80  # that are read ahead, for processes to share
 
 
 class Dialect(NamedTuple):
@@ -84,16 +87,19 @@ def mend(row: Row, width: int, dialect: Dialect) -> Row:
     return row
 
 
-def batches(blocks: Iterator[str], dialect: Dialect, width: int, line: int) -> Iterator[Batch]:
+def batches(
+    blocks: Iterator[str], dialect: Dialect, width: int, line: int, jobs: Jobs
+) -> Iterator[Batch]:
     """Yield the body of a table, which starts on `line`."""
-    for block in blocks:
+    cuts = _cuts(blocks, dialect, width, jobs)
+    for block, pieces in cuts:
         count = block.count("\n")
-        pieces = _cut_plain_block(block, count, dialect, width)
         if pieces:
             yield pieces, range(line, line + count)
         else:
             # A quoted cell may run on into the next block, so after a quote `csv` reads the rest.
-            rest = chain([block], blocks if dialect.quote in block else [])
+            later = (text for text, _ in cuts) if dialect.quote in block else []
+            rest = chain([block], later)
             lines = chain.from_iterable(map(StringIO, rest))
             rows = _fitted(split_lines(lines, dialect, line), width, dialect)
             while some := list(islice(rows, 1 + count)):
@@ -102,7 +108,15 @@ def batches(blocks: Iterator[str], dialect: Dialect, width: int, line: int) -> I
         line += count
 
 
-def _cut_plain_block(block: str, count: int, dialect: Dialect, width: int) -> list[Piece] | None:
+def _cuts(
+    blocks: Iterator[str], dialect: Dialect, width: int, jobs: Jobs
+) -> Iterator[tuple[str, list[Piece] | None]]:
+    """Yield each block, and its pieces if it is plain. Processes can share that work."""
+    while some := list(islice(blocks, 1 if jobs == 1 else SHARED_BLOCKS)):
+        yield from zip(some, parallel_map(partial(_cut_plain_block, dialect, width), some, jobs))
+
+
+def _cut_plain_block(dialect: Dialect, width: int, block: str) -> list[Piece] | None:
     """Split a whole block at once, if nothing in it needs care.
 
     With each line end as a cell of its own, "1,a\\n2,b\\n" is 1, a, \\n, 2, b, \\n. Every third
@@ -114,7 +128,7 @@ def _cut_plain_block(block: str, count: int, dialect: Dialect, width: int) -> li
     if any(trouble[-1] in block and trouble in block for trouble in troubles):
         return None
     cells = block.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
-    stride = width + 1
+    stride, count = width + 1, block.count("\n")
     if cells.pop() or len(cells) != count * stride or cells[width::stride].count("\n") != count:
         return None
     if not all(map(str.strip, cells[::stride])):  # there may be blank rows

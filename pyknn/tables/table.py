@@ -11,7 +11,8 @@ from typing import Any, Union
 
 from ..support.checks import as_list
 from ..support.errors import DataError, UsageError
-from ..support.points import are_packed
+from ..support.points import are_packed, take
+from ..support.processes import Jobs, parallel_map
 from ..support.text import fold, some_of
 from .columns import BadCell, Column, Conventions, read_column, tidy
 from .kinds import SWAP_MARKS, Kind
@@ -29,7 +30,7 @@ def pack(cells: Sequence[str]) -> Piece:
     Either takes far less memory than a list of strings, and keeps each cell's spelling.
     """
     try:
-        return bytes(map(_SMALL.__getitem__, cells))
+        return bytes(take(_SMALL, cells))
     except KeyError:
         return "\0".join(cells)
 
@@ -77,6 +78,7 @@ class Table:
         for place, name in enumerate(self.names):
             self._places.setdefault(_key(name), []).append(place)
         self._columns: dict[int, Column] = {}
+        self._plain: dict[int, Column | None] = {}
 
     @classmethod
     def from_rows(cls, rows: Any, names: Iterable[object] | None = None) -> Table:
@@ -168,13 +170,20 @@ class Table:
             self._columns[place] = column
         return column
 
-    def _plain_numbers(self, place: int, like: Kind | None) -> Column | None:
+    def _read_ahead(self, jobs: Jobs) -> None:
+        """Turning text into floats is most of the reading, so processes share the columns out."""
+        places = range(len(self.names))
+        self._plain = dict(zip(places, parallel_map(self._plain_numbers, places, jobs)))
+
+    def _plain_numbers(self, place: int, like: Kind | None = None) -> Column | None:
         """Take the usual case with no Python step for a cell. `read_column` would agree."""
         pieces: Sequence[Any] = self.pieces[place]
         if like and like.name != "number":
             return None
         mark = self.conventions.decimal or (like.form[-1] if like else "")
         kind = Kind("number", mark or ".")
+        if (known := self._plain.get(place)) and known.kind == kind:
+            return known
         if are_packed(pieces):
             return Column(kind, b"".join(pieces))
         point_in_doubt = not mark and self.conventions.usual_decimal == ","

@@ -4,7 +4,7 @@ import math
 import pytest
 
 from pyknn import DataError, KNNClassifier, Model, UsageError, read_table
-from pyknn.tables import reader
+from pyknn.tables import reader, rows
 from pyknn.tables.dataset import prepare
 
 from ..helpers import table
@@ -20,6 +20,21 @@ def joined(delimiter=",", end="\n", cell="{}", rows=(HEADER, *ROWS)):
 def contents(source, **options):
     data = prepare(read_table(source, **options), "classify")
     return [list(column) for column in data.columns], list(data.answers)
+
+
+@pytest.mark.parametrize("odd", ["", '3,4.5,"two\nlines"\n', "# a comment\n", "3,,tea\n"])
+def test_processes_read_what_one_reads(tmp_path, monkeypatch, odd):
+    monkeypatch.setattr(rows, "BLOCK", 300)
+    monkeypatch.setattr(rows, "SHARED_BLOCKS", 7)
+    body = joined(rows=ROWS * 8)
+    path = tmp_path / "long.csv"
+    path.write_bytes((joined() + body + odd + body).encode())
+    one, two = read_table(path), read_table(path, jobs=2)
+    assert list(one.origins) == list(two.origins)
+    assert repr(contents(path)) == repr(contents(path, jobs=2))
+    path.write_bytes((joined() + body + odd + body + "1,2\n").encode())
+    with pytest.raises(DataError, match=f"line {one.origins[-1] + 1}: it has 2 cells"):
+        read_table(path, jobs=2)
 
 
 CLEAN = [[float(row[n]) for row in ROWS] for n in (0, 1)], [row[2] for row in ROWS]
