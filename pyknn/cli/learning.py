@@ -25,7 +25,12 @@ def evaluate(arguments: Namespace) -> None:
     if test is not None:
         console.note(arguments, [f"{test.source}: {note}" for note in result.testing.notes])
     _draw(arguments, "evaluation_plot", result)
-    document, lines = result.summary(), reports.evaluation(model, result)
+    document: State = {"converged": result.converged}
+    lines = []
+    if arguments.json:
+        document = result.summary()
+    else:
+        lines = reports.evaluation(model, result)
     if arguments.mistakes:
         lines += reports.mistakes(result)
         document["mistakes"] = [

@@ -209,7 +209,10 @@ class KNNClassifier(KNN, Classifier[Label]):
         return tuning.sweep_winners(self, voters, ks, weights, max(worths) / min(worths))
 
     def _merge(self, answers: Sequence[Any]) -> Block:
-        return list(Counter(answers).items())
+        counts = dict.fromkeys(answers, 0)  # for a few, this is far quicker than a Counter
+        for answer in answers:
+            counts[answer] += 1
+        return list(counts.items())
 
     def _without(self, block: Block, answer: Any) -> Block:
         return list((Counter(dict(block)) - Counter([answer])).items())

@@ -30,6 +30,10 @@ def labels_of(
     table: Table, place: int, kind: Kind, missing: Collection[str] | None, known: Iterable[Any]
 ) -> tuple[list[Any], dict[Any, str]]:
     """Return the labels, and the file's spelling of those that Python spells otherwise."""
+    if kind != CATEGORY and not table.given:
+        codes = table.column(place, kind, missing).values
+        if isinstance(codes, bytes):  # small whole numbers, spelt as Python spells them
+            return list(codes), {}
     cells = table.column(place, CATEGORY, missing).values
     if kind == CATEGORY:
         pair = None if table.conventions.match_case else case_clash({*cells, *known})

@@ -50,7 +50,7 @@ def find_layout(
     >>> find_layout(["Survey\\n", "x;kind\\n", "1,5;a\\n", "2;b\\n"], 1, None, None, ())[1:5]
     (2, 2, ['x', 'kind'], ',')
     """
-    uncommented = ["\n" if re.match(_NO_ROW, line) else line for line in lines[:MOST_LINES]]
+    uncommented = _blank_out_comments(lines)
     if hint := re.match(_DELIMITER_HINT, "".join(lines[:1])):
         delimiter = delimiter or hint[1]
     dialect = _given_dialect(delimiter) if delimiter else _best_dialect(uncommented, known)
@@ -78,6 +78,19 @@ def find_layout(
         names[0] = re.sub(r"^# ?(?=\w)", "", names[0])
     notes = [f"skipped {count_of(titles, 'line')} of text above the table"] if titles else []
     return Layout(dialect, width, line - first, names, _decimal_mark([top, *body]), notes=notes)
+
+
+def _blank_out_comments(lines: list[str]) -> list[str]:
+    """Return the first lines, as far as twice the rows that we need: some rows take several."""
+    kept = []
+    filled = 0
+    for line in lines[:MOST_LINES]:
+        is_row = not re.match(_NO_ROW, line)
+        kept.append(line if is_row else "\n")
+        filled += is_row
+        if filled == 2 * HEAD_LINES:
+            break
+    return kept
 
 
 def _given_dialect(delimiter: str) -> Dialect:
@@ -198,5 +211,6 @@ def _refuse_if_ragged(title: Row, width: int, line: int) -> None:
 
 def _decimal_mark(rows: list[Row]) -> str:
     """Return the mark that all the fractions have, if they agree."""
-    marks = set(re.findall(_FRACTION, "\n".join(map("\n".join, rows))))
+    text = "\n".join(map("\n".join, rows))
+    marks = set(re.findall(_FRACTION, text)) if "." in text or "," in text else set()
     return marks.pop() if len(marks) == 1 else ""
