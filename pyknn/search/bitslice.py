@@ -13,8 +13,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from heapq import nsmallest
 from itertools import compress, repeat
-from math import inf, sqrt
+from math import dist, inf, sqrt
 from struct import iter_unpack
 from typing import Any, Protocol
 
@@ -27,6 +28,8 @@ from .planes import count
 from .rulers import ruler, within
 from .shortlist import Mismatches, Shortlist
 
+ROWS_PER_PASS = 135  # that `math.dist` measures in the time of a pass over the planes,
+SLOW_ROWS_PER_PASS = 30  # and that a distance written in Python does
 PROBES = 8  # rows whose neighbours tell us the usual reach
 LARGEST_MOVE = 0.06  # the share of the usual reach that rounding to a grid may move a point
 FAR = 0.42  # a neighbour is far at this share of the mean distance between rows
@@ -47,6 +50,7 @@ class Bitslice:
     def __init__(self, points: Points, metric: Metric, k: int = 1) -> None:
         self.records, self.distance, self.power = points.records, metric.distance, metric.power
         self.layout = points.layout
+        self.per_pass = ROWS_PER_PASS if metric.distance is dist else SLOW_ROWS_PER_PASS
         self.everyone = (1 << len(points)) - 1
         self.mismatch = list(filter(None, metric.mismatch))
         self.is_category = metric.mismatch
@@ -63,9 +67,9 @@ class Bitslice:
 
     def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
         if self.bits and _are_bits([query]):
-            shortlist = Shortlist(partial(self._measure_bits, _as_integer(query)), k)
+            shortlist = Shortlist(partial(self._measure_bits, _as_integer(query)), k, ROWS_PER_PASS)
         else:
-            shortlist = Shortlist(partial(self._measure, tuple(query)), k)
+            shortlist = Shortlist(partial(self._measure, tuple(query)), k, self.per_pass)
         mismatches = []
         if self.categories:
             codes = list(compress(query, self.is_category))
@@ -110,7 +114,7 @@ def choose_filter(points: Points, power: float, k: int, everyone: int) -> Filter
     reaches, means = [], []  # the nearest among one row in 8 is about the 8th nearest of all
     for probe in probes:
         distances = list(filter(None, map(BY_POWER[power], sample, repeat(tuple(probe))))) or [1]
-        reaches.append(min(distances))
+        reaches.append(nsmallest(1 + k // PROBES, distances)[-1])
         means.append(sum(distances) / len(distances))
     usual_reach = sorted(reaches)[len(reaches) // 3] if reaches else 1.0
 

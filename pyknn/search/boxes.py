@@ -27,9 +27,8 @@ TRIES = 10  # to find a box that holds k rows,
 SPARE_ROWS = 50  # and not more than twice that and this many
 CLOSE_ENOUGH = 1.2  # when a box too small and one too large are this alike, take the larger
 SPARE_CHEAP = 8  # rows past twice k that are quicker to measure than to tell apart by price
-CROWD = 125  # another pass over the planes takes as long as measuring this many rows,
-CROWD_PER_NEIGHBOR = 5  # and it would leave this many for each neighbour
 PATIENCE = 20  # rings come first once this many more boxes have been crowded than not
+COLUMNS_PER_CATEGORY = 5  # in sizing rings: a mismatch has no top price, so finer units pay
 FULL_PRICE = 32  # of the worst mismatch
 
 
@@ -48,8 +47,9 @@ class Boxes:
 
     def narrow(self, query: Vector, mismatches: Mismatches, shortlist: Shortlist) -> None:
         """Find a reach, in one of three ways. Then keep the box that it needs, less its corners."""
-        crowd = CROWD + CROWD_PER_NEIGHBOR * shortlist.k
+        crowd = shortlist.crowd
         rows = self.everyone
+        columns = len(query) + COLUMNS_PER_CATEGORY * len(mismatches)
         units = []  # of the rings drawn so far
         if mismatches:  # start among the rows that match best, and drop those that match too badly
             worst = max(mismatches)[0]
@@ -57,7 +57,7 @@ class Boxes:
             self._small_box(query, prices.lowest(rows, shortlist.k), shortlist)
             rows = prices.at_most(rows, FULL_PRICE * (shortlist.reach / worst) ** self.power)
         elif self.crowded_boxes >= PATIENCE:
-            units.append(self.rings.unit_for(self.usual_reach))
+            units.append(self.rings.unit_for(self.usual_reach, columns))
             rows = self._cut_corners(query, mismatches, rows, units[0], shortlist)
             if count(rows) <= crowd:
                 shortlist.add(rows)
@@ -68,7 +68,7 @@ class Boxes:
 
         rows = reduce(and_, within(self.rulers, query, shortlist.reach), rows)
         while query and self.power < inf and 0 < shortlist.reach < inf and count(rows) > crowd:
-            unit = self.rings.unit_for(shortlist.reach)
+            unit = self.rings.unit_for(shortlist.reach, columns)
             if unit in units:
                 break
             units.append(unit)
@@ -116,7 +116,7 @@ class Boxes:
         prices, moved = self.rings.prices(query, mismatches, unit)
         k = shortlist.k
         cheapest = prices.lowest(rows, k, k + SPARE_CHEAP)
-        if count(cheapest) > CROWD + 2 * k:  # rings of this size cannot tell them apart
+        if count(cheapest) > shortlist.crowd:  # rings of this size cannot tell them apart
             self._small_box(query, cheapest, shortlist)
         else:
             shortlist.add(cheapest)

@@ -54,9 +54,9 @@ class Rings(dict[tuple[float, int, float], Planes]):
             self[key] = ones, twos, fours
         return ones, twos, fours
 
-    def unit_for(self, reach: float) -> float:
+    def unit_for(self, reach: float, columns: int) -> float:
         """Choose the radius of the first ring, to suit neighbours that lie about so far away."""
-        units = UNITS + UNITS_PER_COLUMN * len(self.rulers)
+        units = UNITS + UNITS_PER_COLUMN * columns
         doublings = log2(reach) - log2(units) / self.power
         return NEARLY * pow(2, round(doublings * SIZES) / SIZES)
 

@@ -9,6 +9,8 @@ from typing import Callable
 from .metrics import SLACK
 from .planes import Product, rows_of
 
+LEFT_PER_NEIGHBOR = 3  # rows that a pass over the planes would leave anyway
+
 # For each column of categories: how far off a mismatch puts a row, and rows that surely have one.
 Mismatches = list[tuple[float, int]]
 
@@ -19,10 +21,14 @@ def priced(mismatches: Mismatches, unit: float, power: float, times: int = 1) ->
 
 
 class Shortlist:
-    """Once k rows are in, no neighbour can be farther than the k-th of them: the *reach*."""
+    """Once k rows are in, no neighbour can be farther than the k-th of them: the *reach*.
 
-    def __init__(self, measure: Callable[[list[int]], list[float]], k: int) -> None:
+    More rows than `crowd` take longer to measure than to thin out with another pass.
+    """
+
+    def __init__(self, measure: Callable[[list[int]], list[float]], k: int, per_pass: int) -> None:
         self.measure, self.k = measure, k
+        self.crowd = per_pass + LEFT_PER_NEIGHBOR * k
         self.mask = 0
         self.reach = inf
         self.rows: list[int] = []

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from pyknn import DataError, KNNClassifier, UsageError
-from pyknn.search import bitslice, boxes, kdtree, planes, rings
+from pyknn.search import bitslice, boxes, kdtree, planes, rings, shortlist
 from pyknn.search.grid import Grid
 from pyknn.search.index import Index, Scan
 from pyknn.search.metrics import METRICS
@@ -45,10 +45,11 @@ def sample(shape, width, rows=260):
 @pytest.mark.parametrize("shape", CELLS)
 def test_every_engine_gives_the_full_sort(shape, width, metric, monkeypatch):
     monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)  # deep trees, rings and coarse rulers
-    monkeypatch.setattr(boxes, "CROWD", 2)
+    monkeypatch.setattr(bitslice, "ROWS_PER_PASS", 2)
+    monkeypatch.setattr(bitslice, "SLOW_ROWS_PER_PASS", 2)
     monkeypatch.setattr(boxes, "MOST_CELLS", 32)
     monkeypatch.setattr(boxes, "FEWEST_CELLS", 16)
-    monkeypatch.setattr(boxes, "CROWD_PER_NEIGHBOR", 0)
+    monkeypatch.setattr(shortlist, "LEFT_PER_NEIGHBOR", 0)
     monkeypatch.setattr(boxes, "PATIENCE", 1)
     points, queries = sample(shape, width)
     labels = [0] * len(points)
