@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections import Counter
 from functools import partial
+from itertools import chain
 from math import sqrt
 from typing import Any, Callable, NamedTuple
 
@@ -13,6 +14,7 @@ from ..estimators.base import State
 from ..estimators.catalog import PREDICTORS, find
 from ..model.model import Model
 from ..support.errors import DataError, Error, FitError, UsageError
+from ..support.processes import count_processes, parallel_map
 from ..support.progress import listener
 from ..tables.dataset import Data, Dataset, prepare
 from ..tables.encoder import Encoder
@@ -23,6 +25,7 @@ from .validation import FOLDS, cross_validate
 
 LARGE = 3000  # rows, past which one hold-out is as telling as folds
 HOLDOUT = 0.2
+GUESSING = "always guessing"
 MOST_WORK = 8e6  # for descent, in rows times equations times terms: several seconds
 COLUMNS = ("task", "features", "ignore", "categorical")
 SPLITS = ("folds", "holdout", "last", "leave_one_out", "test")
@@ -52,23 +55,39 @@ def compare(table: Data, target: ColumnName | None = None, **options: Any) -> li
     chosen: State = {}
     if len(data.answers) > LARGE and not any(map(split.get, SPLITS)) and not timeline(data)[1]:
         chosen = {"holdout": HOLDOUT}
-    tested, failed = [], []
-    for name, settings, model, _, _ in _candidates(data, options):
-        token = listener.set(partial(_report, listener.get(), name))
-        try:
-            if "method" not in options:
-                _check_cost(model, data, 1 if chosen else split.get("folds", FOLDS))
-            evaluation = cross_validate(model, data, **split, **chosen)
-            if not evaluation.converged:
-                raise FitError("it did not converge")
-            tested.append(Candidate(name, settings | chosen, model, evaluation))
-        except Error as error:
-            if not tested:  # not even guessing works, so the fault is in the split
-                raise
-            failed.append(Candidate(name, settings, model, problem=str(error)))
-        finally:
-            listener.reset(token)
+    candidates = _candidates(data, options)
+    attempt = partial(_attempt, data, split, chosen, may_skip="method" not in options)
+    # With one hold-out there are no folds to share, so k-NN and descent run side by side.
+    jobs = min(2, count_processes(split.get("jobs", 1))) if chosen else 1
+    families: dict[bool, list[Candidate]] = {True: [], False: []}
+    for candidate in candidates:
+        families[candidate.model.estimator._uses_distances].append(candidate)
+    outcomes = parallel_map(partial(parallel_map, attempt), list(families.values()), jobs)
+    by_name = {outcome.name: outcome for outcome in chain(*outcomes)}
+    candidates = [by_name[candidate.name] for candidate in candidates]
+    tested = [candidate for candidate in candidates if candidate.evaluation]
+    failed = [candidate for candidate in candidates if candidate.problem]
     return _rank(tested, bool(options.get("balance"))) + failed
+
+
+def _attempt(
+    data: Dataset, split: State, chosen: State, candidate: Candidate, may_skip: bool
+) -> Candidate:
+    """Give a candidate its evaluation, or its problem."""
+    token = listener.set(partial(_report, listener.get(), candidate.name))
+    try:
+        if may_skip:
+            _check_cost(candidate.model, data, 1 if chosen else split.get("folds", FOLDS))
+        evaluation = cross_validate(candidate.model, data, **split, **chosen)
+        if not evaluation.converged:
+            raise FitError("it did not converge")
+    except Error as error:
+        if candidate.name == GUESSING:  # then the fault is in the split
+            raise
+        return candidate._replace(problem=str(error))
+    finally:
+        listener.reset(token)
+    return candidate._replace(settings=candidate.settings | chosen, evaluation=evaluation)
 
 
 def _report(listen: Callable[[str], object], name: str, line: str) -> None:
@@ -82,7 +101,7 @@ def _candidates(data: Dataset, kept: State) -> list[Candidate]:
     descent = "logistic" if classify else "linear"
     method = kept.get("method")
     tries: list[tuple[str, str, State]] = [
-        ("always guessing", knn, {"scale": "blank", "k": 1}),
+        (GUESSING, knn, {"scale": "blank", "k": 1}),
         ("k-NN", knn, {}),
         (descent, descent, {"method": descent}),
         (f"{descent}, degree 2", descent, {"method": descent, "degree": 2}),

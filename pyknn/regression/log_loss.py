@@ -19,7 +19,7 @@ from .losses import Design, LinearLoss
 
 GAIN = 1e-11  # in the summed loss, that is not worth more steps: the weights are good to 1e-5
 CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
-SAMPLE_PER_TERM = 40  # rows that are enough to show the curvature
+SAMPLE_PER_TERM = 20  # rows that are enough to show the curvature
 
 
 def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:

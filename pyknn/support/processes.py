@@ -49,7 +49,7 @@ def parallel_map(
     """
     if len(items) == 1:
         return [work(items[0])]
-    workers = _cores() if jobs == "auto" else check_count("jobs", jobs)
+    workers = count_processes(jobs)
     results: list[Result] = []
     if jobs == "auto" and executor is None:
         start = perf_counter()
@@ -60,7 +60,7 @@ def parallel_map(
     workers = max(1, min(workers, len(items) - len(results)))
     count = workers * BATCHES
     if executor is not None:
-        count = workers if workers > 1 else max(2, _cores())
+        count = workers if workers > 1 else max(2, count_processes("auto"))
     size = 1 + max(0, len(items) - len(results) - 1) // count
     batches = [items[start : start + size] for start in range(len(results), len(items), size)]
     with ExitStack() as cleanup:
@@ -77,7 +77,10 @@ def parallel_map(
     return results
 
 
-def _cores() -> int:
+def count_processes(jobs: Jobs) -> int:
+    """Say how many processes may be used: for "auto", one for each core."""
+    if jobs != "auto":
+        return check_count("jobs", jobs)
     chosen = os.environ.get("PYTHON_CPU_COUNT", "")
     if chosen.isdecimal():
         return int(chosen)
