@@ -35,6 +35,7 @@ LARGEST_MOVE = 0.06  # the share of the usual reach that rounding to a grid may 
 FAR = 0.42  # a neighbour is far at this share of the mean distance between rows
 CHEAP_BITS = 3  # a grid of no more bits is as quick as rings, far or not;
 NEIGHBORS_PER_BIT = 15  # and rings slow down by as much as one bit for so many neighbours
+MANHATTAN_COLUMNS = 24  # past these, rings lose too much by rounding each difference down
 MOST_BITS = 8  # of a grid, so that a level fits a byte
 FEWEST_BITS = 5  # with columns for fewer than this, boxes are quicker; packed points need 1 less
 
@@ -52,11 +53,8 @@ class Bitslice:
         self.layout = points.layout
         self.per_pass = ROWS_PER_PASS if metric.distance is dist else SLOW_ROWS_PER_PASS
         self.everyone = (1 << len(points)) - 1
-        self.mismatch = list(filter(None, metric.mismatch))
-        self.is_category = metric.mismatch
-        self.categories = (
-            list(map(ruler, compress(points.columns, self.is_category))) if self.mismatch else []
-        )
+        self.apart, self.is_category = metric.apart, metric.mismatch
+        self.categories = list(map(ruler, compress(points.columns, self.is_category)))
         self.is_quantity = [not apart for apart in metric.mismatch]
         if self.categories:
             points = Points(columns=list(compress(points.columns, self.is_quantity)))
@@ -74,7 +72,7 @@ class Bitslice:
         if self.categories:
             codes = list(compress(query, self.is_category))
             others = [rows ^ self.everyone for rows in within(self.categories, codes, 0)]
-            mismatches = list(zip(self.mismatch, others))
+            mismatches = [pair for pair in zip(self.apart(query), others) if pair[0]]
             query = list(compress(query, self.is_quantity))
         try:
             self.filter.narrow(query, mismatches, shortlist)
@@ -120,7 +118,7 @@ def choose_filter(points: Points, power: float, k: int, everyone: int) -> Filter
 
     bits = min(MOST_BITS, 2 + int(points.width / (2 * power)))
     if bits + points.packed >= FEWEST_BITS:
-        if sum(reaches) < FAR * sum(means):
+        if sum(reaches) < FAR * sum(means) and (power == 2 or points.width <= MANHATTAN_COLUMNS):
             bits = min(bits, CHEAP_BITS + k // NEIGHBORS_PER_BIT)
         for rounding in roundings(points, power, bits):
             moves = [rounding.round(probe)[1] * rounding.step for probe in probes]

@@ -72,11 +72,9 @@ class Index:
         if not self.metric.power and ENGINES[engine] is not Scan:
             raise UsageError(f"only the scan can use a function as its metric, not {engine}")
         self.copies = copies_in(points.records)
-        self.points = points
         if len(self.copies) < len(points):
-            self.points = points.select([copies[0] for copies in self.copies])
-        if self.metric.moves_points:
-            self.points = Points(list(map(self.metric.place, self.points)))
+            points = points.select([copies[0] for copies in self.copies])
+        self.points = self.metric.place_rows(points)
         self.engine: Engine = ENGINES[engine](self.points, self.metric)
         self.undecided = engine == "auto" and self.metric.power > 0
         self.dimensions = points.width

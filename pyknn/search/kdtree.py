@@ -43,6 +43,7 @@ class KDTree:
 
     def __init__(self, points: Points, metric: Metric) -> None:
         self.rows, self.distance = points.rows, metric.distance
+        self.codes = metric.codes
         self.root = self._grow(list(range(len(points))), points)
 
     def _grow(self, rows: list[int], points: Points) -> Node:
@@ -50,7 +51,7 @@ class KDTree:
             return rows
         sample = take(self.rows, rows[:: 1 + len(rows) // SAMPLE_SIZE])
         spans = [max(values) - min(values) for values in zip(*sample)]
-        column = spans.index(max(spans))
+        column = spans.index(max(spans[self.codes :]), self.codes)
         values = points.columns[column]
         rows.sort(key=values.__getitem__)
         middle = len(rows) // 2

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from functools import partial
-from math import dist, hypot, inf
+from math import dist, hypot, inf, sqrt
 from operator import ne, sub
 from typing import Callable, Literal, Union
 
@@ -17,7 +17,7 @@ Distance = Callable[[Vector, Vector], float]
 MetricName = Union[Literal["euclidean", "manhattan", "chebyshev", "cosine", "hamming"], Distance]
 
 SLACK = 1 + 4 * TIE  # engines rule out only rows this far past the k-th: ties, and rounding
-MOST_FLAGS = 2000  # categories that may be spelt out as columns
+MOST_FLAGS = 2000  # categories that may be spelt out as columns, for a user's function
 
 
 def manhattan(a: Vector, b: Vector) -> float:
@@ -64,7 +64,7 @@ def spell_out(point: Vector, mismatch: Vector, levels: list[int]) -> list[float]
     return values
 
 
-def direction(point: Vector, is_query: bool) -> Vector:
+def direction(point: Vector, is_query: bool) -> list[float]:
     """Shrink a point to length 1.
 
     A zero vector has no direction, so it gets an axis of its own, at right angles to all
@@ -84,9 +84,38 @@ def direction(point: Vector, is_query: bool) -> Vector:
     return [value / length for value in shrunk]
 
 
-def cosine_from_chord(chord: float) -> float:
+def heading(point: Vector, mismatch: Vector, levels: list[int], is_query: bool) -> list[float]:
+    """Return a point's codes, then the direction that it would have if they were spelt out.
+
+    Of a column's many flags only one is not 0, so we keep that *height* alone. A new category
+    has none. The heights come before the quantities.
+
+    >>> heading([4, 7], mismatch=[0, 3], levels=[0, 9], is_query=False)
+    [7, 0.6, 0.8, 0.0, 0.0]
+    """
+    codes, heights, quantities = [], [], []
+    for value, apart, count in zip(point, mismatch, levels):
+        if count:
+            codes.append(value)
+            heights.append(apart * (value < count))
+        else:
+            quantities.append(value)
+    return codes + direction(heights + quantities, is_query)
+
+
+def chord(codes: int, a: Vector, b: Vector) -> float:
+    """Measure between two headings that start with so many codes.
+
+    In different categories, heights x and y stand at right angles. They are then x^2 + y^2
+    apart, squared, which is 2xy more than (x - y)^2.
+    """
+    extra = sum([2 * a[codes + at] * b[codes + at] for at in range(codes) if a[at] != b[at]])
+    return hypot(dist(a[codes:], b[codes:]), sqrt(extra))
+
+
+def cosine_from_chord(length: float) -> float:
     """Between points of length 1, 1 - cosine is half the squared distance."""
-    distance = chord * chord / 2
+    distance = length * length / 2
     return 1.0 if abs(distance - 1) < 1e-14 else distance  # a right angle, but for rounding
 
 
@@ -98,7 +127,7 @@ class Metric:
     """
 
     power: float = 2
-    moves_points = False
+    codes = 0  # the first so many columns are no coordinates, and only `distance` can use them
     place_source = "point"  # how an exported file places its query, and measures a row
     distance_source = "mixed(dist, MISMATCH, point, row)"
 
@@ -110,6 +139,13 @@ class Metric:
 
     def place(self, point: Vector, is_query: bool = False) -> Vector:
         return point
+
+    def place_rows(self, points: Points) -> Points:
+        return points
+
+    def apart(self, query: Vector) -> Vector:
+        """Say how far off a mismatch puts a row at the least, for each column of categories."""
+        return list(filter(None, self.mismatch))
 
     def report(self, found: list[tuple[float, int]]) -> list[tuple[float, int]]:
         return found
@@ -135,43 +171,50 @@ class Hamming(Manhattan):
         self.distance = hamming
 
 
-class Spelt(Metric):
-    """For distances that take a point as a whole, and so can make nothing of a code."""
-
-    moves_points = True
-
-    def __init__(self, points: Points) -> None:
-        self.mismatch, self.distance = (), dist
-        self.heights = points.mismatch
-        self.levels = points.levels
-        if sum(self.levels) > MOST_FLAGS:
-            raise DataError(f"{sum(self.levels):,} categories are past the limit of {MOST_FLAGS:,}")
-
-    def place(self, point: Vector, is_query: bool = False) -> Vector:
-        return tuple(spell_out(point, self.heights, self.levels))
-
-
-class Cosine(Spelt):
+class Cosine(Metric):
     """Engines search the directions of the points, by Euclidean distance."""
 
-    place_source = "direction(spell_out(point, MISMATCH, LEVELS), True)"
-    distance_source = "cosine_from_chord(dist(point, row))"
+    place_source = "heading(point, MISMATCH, LEVELS, True)"
+
+    def __init__(self, points: Points) -> None:
+        self.heights, self.levels = points.mismatch, points.levels
+        self.codes = count = len(list(filter(None, self.levels)))
+        self.mismatch = [1.0] * count + [0.0] * (points.width + 2)
+        self.distance = partial(chord, count) if count else dist
+        self.distance_source = f"cosine_from_chord(chord({count}, point, row))"
 
     def place(self, point: Vector, is_query: bool = False) -> Vector:
-        return tuple(direction(super().place(point), is_query))
+        return tuple(heading(point, self.heights, self.levels, is_query))
+
+    def place_rows(self, points: Points) -> Points:
+        placed = Points(list(map(self.place, points)))
+        self.lowest = list(map(min, placed.columns[self.codes : 2 * self.codes]))
+        return placed
+
+    def apart(self, query: Vector) -> Vector:
+        """A mismatch adds least for the row whose height is lowest: see `chord`."""
+        return [sqrt(2 * x * y) for x, y in zip(self.lowest, query[self.codes :])]
 
     def report(self, found: list[tuple[float, int]]) -> list[tuple[float, int]]:
-        return [(cosine_from_chord(chord), row) for chord, row in found]
+        return [(cosine_from_chord(length), row) for length, row in found]
 
 
-class Custom(Spelt):
-    """The user's function. Nothing is known of it, so it has no power."""
+class Custom(Metric):
+    """The user's function. Nothing is known of it, so it has no power, and gets no codes."""
 
     power = 0
 
     def __init__(self, points: Points, function: Distance) -> None:
-        super().__init__(points)
+        self.mismatch, self.levels = points.mismatch, points.levels
         self.distance = partial(_checked, function)
+        if sum(self.levels) > MOST_FLAGS:
+            raise DataError(f"{sum(self.levels):,} categories are past the limit of {MOST_FLAGS:,}")
+
+    def place(self, point: Vector, is_query: bool = False) -> Vector:
+        return tuple(spell_out(point, self.mismatch, self.levels))
+
+    def place_rows(self, points: Points) -> Points:
+        return Points(list(map(self.place, points)))
 
 
 def _checked(function: Distance, a: Vector, b: Vector) -> float:

@@ -10,7 +10,7 @@ from pyknn import DataError, KNNClassifier, UsageError
 from pyknn.search import bitslice, boxes, kdtree, planes, rings, shortlist
 from pyknn.search.grid import Grid
 from pyknn.search.index import Index, Scan
-from pyknn.search.metrics import METRICS
+from pyknn.search.metrics import METRICS, spell_out
 from pyknn.support.points import Points, as_points
 
 ENGINES = ["scan", "kdtree", "bitslice", "auto"]
@@ -125,7 +125,7 @@ def test_categories_are_a_set_way_apart_on_every_engine(metric, numeric, text, s
         ("bitslice", "grid ties", 20, "hamming", False),
         ("bitslice", "bits", 64, "euclidean", True),
         ("bitslice", "bits", 64, "manhattan", True),
-        ("bitslice", "uniform", 24, "manhattan", True),
+        ("bitslice", "uniform", 30, "manhattan", True),
         ("bitslice", "uniform", 24, "cosine", True),
     ],
 )
@@ -158,6 +158,23 @@ def test_rings_come_first_where_boxes_are_crowded(metric, room, cell, monkeypatc
     assert bool(index.engine.filter.rings) == bool(room)
     with pytest.raises(DataError, match="too large"):
         index.search((math.inf,) * 24, 5)
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("spread", [0.1, 30])
+def test_cosine_takes_categories_as_if_spelt_out(engine, spread):
+    random, heights, levels = Random(0), [0, 1, 0, 0.3], [0, 300, 0, 3]
+    rows = [
+        (random.gauss(0, spread), row % 300, random.random(), random.randrange(3))
+        for row in range(900)
+    ]
+    index = Index(Points(rows, mismatch=heights), "cosine", engine)
+    spelt = Index(Points([spell_out(row, heights, levels) for row in rows]), "cosine", "scan")
+    assert index.points.width == 8
+    for x, code, y, other in [*rows[:25], (0, 300, 0, 3), (1e9, 5, 0, 1), (1, 300, 1, 0)]:
+        query = x * 1.1, code, y, other
+        found, wanted = index.search(query, 7), spelt.search(spell_out(query, heights, levels), 7)
+        assert {rows[0]: d for d, rows in found} == pytest.approx({r[0]: d for d, r in wanted})
 
 
 def test_minus_zero_is_a_copy_of_zero():
