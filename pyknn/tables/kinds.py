@@ -6,6 +6,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -35,6 +36,7 @@ _MOMENT = r"""(?ix) (?P<day>.*?) (
     \s?(?P<half>[ap]m)? \s?(Z|UTC|GMT)? ((?P<zone>[-+]\d\d) :?(?P<zone_minutes>\d\d)?)?
 )?"""
 _MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"  # in short or in full
+_TH = "(st|nd|rd|th)?"
 # The ways to write a day, each with the order that a column must be known to have, if any:
 # 2024-05-02, 20240502, 2/5/24, 5/2/24, 2 May 2024, May 2, 2024, and May 2024 or 05/2024.
 _DAYS = {
@@ -42,8 +44,8 @@ _DAYS = {
     r"(?P<year>\d\d\d\d)(?P<month>\d\d)(?P<day>\d\d)": "",
     r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "dmy",
     r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "mdy",
-    rf"(?P<day>\d\d?)[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
-    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?),?[-/. ](?P<year>(\d\d)?\d\d)": "",
+    rf"(?P<day>\d\d?){_TH}[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
+    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?){_TH},?[-/. ](?P<year>(\d\d)?\d\d)": "",
     rf"(?P<month>{_MONTH}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
 }
 
@@ -169,6 +171,7 @@ def _read_date(kind: Kind, cell: str) -> float:
     return days + (3600 * hour + 60 * minute + float(parts["second"])) / DAY
 
 
+@lru_cache(maxsize=4096)  # many times fall on one day
 def _days(text: str, order: str) -> int:
     for pattern, needed_order in _DAYS.items():
         match = needed_order in ("", order) and re.fullmatch(pattern, text.lower())

@@ -18,6 +18,7 @@ from .rows import Dialect, Row, mend, split_lines
 
 HEAD_LINES = 100  # that decide the layout
 MOST_LINES = 10_000  # that are searched for them, past comments and blank lines
+FEW_ROWS = 12  # in a shorter table, a row of text may be unlike all the rest by chance
 JUDGED_CELLS = 12  # of a row, that are looked at for numbers and dates
 # What an even row is worth, before the share of its cells that are of a known kind is added.
 # Commas turn up inside cells by chance, and spaces still more, so they have more to prove.
@@ -26,6 +27,7 @@ DELIMITERS = {",": 0.7, "\t": 0.75, ";": 0.75, "|": 0.75, " ": 0.125}
 _DELIMITER_HINT = r'(?i)"?sep=(.)["\s,;]*$'  # Excel's first line
 _NO_ROW = rf"{_DELIMITER_HINT}|#(\s|#|$)|[\s,;]*$"  # that, a comment, or bare separators
 _LIBSVM = r"\S+( +(qid|\d+):[-+.\de]+)+\s*"
+_COMMA_IN_NO_NUMBER = r"\D,|,\D|,\d+,(?!\d\d\d\b|\d\d,)"  # the last is as in 7,45,1
 # A cell like 1,5 or 0.125, whose mark cannot be one of thousands.
 _FRACTION = r"(?m)^[^\w\n]*(?=\d+[.,](?:\d\d?|\d{4,})\b|0|\d{4})\d+([.,])\d+[^\w\n]*$"
 
@@ -58,6 +60,9 @@ def find_layout(
     width = _width(list(head.values()), least=len(known) - 1)
     rows = [mend(row, width, dialect) for row in head.values()]
     titles = _count_titles(rows, width)
+    line = list(head)[titles]
+    if header is None and dialect.delimiter in " \t" and "\t" not in lines[line - first]:
+        titles += _is_title_of_words(rows[titles:], dialect, line)
     line, top = list(head)[titles], rows[titles]
     body = [row for row in rows[titles + 1 :] if len(row) == width]
     names = None
@@ -131,8 +136,8 @@ def merit(lines: list[str], dialect: Dialect) -> float:
     even = [row for row in cut if len(mend(row, width, dialect)) == width]
     cells = [cell for row in even[-JUDGED_CELLS:] for cell in row[:JUDGED_CELLS]]
     known = len(list(filter(kind_of_cell, cells))) / len(cells)
-    if dialect.delimiter == "," and not re.search(r"\D,|,\D", "".join(lines)):
-        return len(even) * known  # commas that are always between digits may be decimal ones
+    if dialect.delimiter == "," and not re.search(_COMMA_IN_NO_NUMBER, "".join(lines)):
+        return len(even) * known  # the commas may all be marks inside numbers
     return len(even) * (DELIMITERS[dialect.delimiter] + known)
 
 
@@ -178,6 +183,21 @@ def _count_titles(rows: Sequence[Row], width: int) -> int:
         elif filled == 1 or any(map(kind_of_cell, rows[-1])):
             titles = place + 1
     return titles
+
+
+def _is_title_of_words(rows: Sequence[Row], dialect: Dialect, line: int) -> bool:
+    """A title may have as many words as the table has columns. A header below it gives it away,
+    though between spaces, that could as well be a row of units."""
+    even = [row for row in rows if len(row) == len(rows[0])]
+    headers = []
+    for place, row in enumerate(even[:3]):
+        headers.append(_is_all_text(["", *row]) and is_header(row, even[place + 1 :], (), line))
+    if len(even) < FEW_ROWS or headers[1:] != [True, False]:
+        return False
+    if dialect.delimiter == " " and headers[0]:
+        advice = f"If it is a title, say --skip-rows {line}; if not, --header"
+        raise DataError(f"line {line}: it and the next row both look like headers. {advice}")
+    return dialect.delimiter == "\t"
 
 
 def _is_all_text(row: Row) -> bool:

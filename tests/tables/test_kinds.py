@@ -103,6 +103,11 @@ def test_dates_agree_with_datetime(form):
     assert read.values == close([days(datetime.strptime(cell, form)) for cell in cells])
 
 
+def test_days_may_be_ordinals():
+    cells = ["1st January 1970", "Jan 2nd, 1970", "3rd Feb 1970", "August 4th 1970"]
+    assert column(cells).values == [0, 1, 33, 215]
+
+
 @pytest.mark.parametrize("minutes", [0, 330, -210, -30])
 def test_zones_are_brought_to_utc(minutes):
     zone = timezone(timedelta(minutes=minutes))

@@ -22,6 +22,19 @@ def contents(source, **options):
     return [list(column) for column in data.columns], list(data.answers)
 
 
+def test_a_title_that_fits_a_table_of_text():
+    body = [["colour", "size", "kind"], *[["red", "big", "a"], ["blue", "small", "b"]] * 8]
+    assert table("My survey data\n" + joined("\t", rows=body)).names == body[0]
+    with pytest.raises(DataError, match="the next row both look like headers"):
+        table("My survey data\n" + joined(" ", rows=body))
+
+
+def test_spaces_inside_a_cell_do_not_cut_a_table_of_numbers():
+    lines = [f"0{n + 20} 7946 {n * 37 + 1000},{n + 18},{n % 2}\n" for n in range(30)]
+    assert table("".join(lines)).cells(1) == [str(n + 18) for n in range(30)]
+    assert table("1,23,456 7\n12,34,567 8\n").cells(0) == ["1,23,456", "12,34,567"]
+
+
 @pytest.mark.parametrize("odd", ["", '3,4.5,"two\nlines"\n', "# a comment\n", "3,,tea\n"])
 def test_processes_read_what_one_reads(tmp_path, monkeypatch, odd):
     monkeypatch.setattr(rows, "BLOCK", 300)
@@ -40,6 +53,7 @@ def test_processes_read_what_one_reads(tmp_path, monkeypatch, odd):
 CLEAN = [[float(row[n]) for row in ROWS] for n in (0, 1)], [row[2] for row in ROWS]
 SAME = {
     "tabs": joined("\t"),
+    "a title with a word for each column": "Drinks in 2024\n" + joined("\t"),
     "semicolons": joined(";"),
     "bars": joined("|"),
     "spaces": joined("   ", cell=" {}"),
