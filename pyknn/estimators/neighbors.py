@@ -67,7 +67,8 @@ class KNN(Predictor):
         self.weights_: str = self.weights
         self.tuning_ = None
         if "auto" in (self.k, self.weights):
-            self.tuning_ = tuning.tune(self, 1 if self.k == "auto" else self.k_, self.k_)
+            least = 1 if self.k == "auto" else self.k_
+            self.tuning_ = tuning.tune(self, least, self.k_, scored=tuning.enough_rows(self))
             self.k_, self.weights_ = self.tuning_.best_k, self.tuning_.weights
 
     def neighbors(

@@ -6,7 +6,8 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain, filterfalse
+from math import ceil
 from operator import truediv
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from .neighbors import KNN
 
 MAX_K = 25  # the largest k tried, unless you say otherwise
+MOST_SCORED = 20_000  # different rows that "auto" goes by
 WEIGHTS = ("uniform", "distance", "auto")
 
 
@@ -44,7 +46,7 @@ def tune(
     weightings: list[str] = ["uniform", "distance"] if knn.weights == "auto" else [knn.weights]
     scored = scored or range(len(knn._points))
     actual = take(knn._answers, scored)
-    predictions = take(left_out(knn, groups, ks, weightings, executor), scored)
+    predictions = left_out(knn, groups, ks, weightings, executor, scored)
     measure, best = scores.rmse, min
     if knn._task == "classify":
         measure, best = scores.balanced_accuracy if knn.balance else scores.accuracy, max
@@ -54,19 +56,31 @@ def tune(
     return Tuning(ks[place], by_k, measure.__name__, len(scored), weightings[turn])
 
 
+def enough_rows(knn: KNN) -> list[int]:
+    """Pick rows enough to choose by. Sorting makes them the same in whatever order they came."""
+    records = knn._points.records
+    copies = sorted(knn._index.copies, key=lambda rows: records[rows[0]])
+    return sorted(chain(*copies[:: ceil(len(copies) / MOST_SCORED)]))
+
+
 def left_out(
-    knn: KNN, groups: Groups, ks: range, weightings: list[str], executor: Executor | None
-) -> list[list[Any]]:
-    """Predict each training row without its group: for each k, under each weighting in turn."""
+    knn: KNN,
+    groups: Groups,
+    ks: range,
+    weightings: list[str],
+    executor: Executor | None,
+    scored: Sequence[int],
+) -> Sequence[list[Any]]:
+    """Predict some training rows without their groups: for each k, under each weighting in turn."""
     check_k(ks[-1], len(knn._points) - max(map(len, groups)))
-    copies = knn._index.copies
+    work = partial(_leave_out, knn, ks, weightings, len(groups) == len(knn._index.copies))
+    copies = list(filterfalse(set(scored).isdisjoint, knn._index.copies))
     knn._index.expect(len(copies), ks[-1])
-    work = partial(_leave_out, knn, ks, weightings, len(groups) == len(copies))
     predictions: list[list[Any]] = [[]] * len(knn._points)
     for rows, by_row in zip(copies, parallel_map(work, copies, knn.jobs, executor)):
         for row, by_k in zip(rows, by_row):
             predictions[row] = by_k
-    return predictions
+    return take(predictions, scored)
 
 
 def _leave_out(
@@ -78,7 +92,7 @@ def _leave_out(
         return [answer for weights in weightings for answer in knn._sweep(voters, ks, weights)]
 
     k = ks[-1]
-    found = knn._index.search(knn._points.rows[copies[0]], k + 1)
+    found = knn._index.search(knn._points.row(copies[0]), k + 1)
     others = [(distance, rows) for distance, rows in found if rows[0] != copies[0]]
     if all_at_once or len(copies) == 1:
         return [sweep(knn._voters(others, k))] * len(copies)

@@ -117,7 +117,8 @@ def _leave_one_out(
         if "auto" in (knn.k, knn.weights):
             raise UsageError("that would score auto on the rows that chose it: use folds")
         model.fit(rows)
-        by_k = tuning.left_out(knn, groups, range(knn.k_, knn.k_ + 1), [knn.weights], executor)
+        ks, everyone = range(knn.k_, knn.k_ + 1), range(len(rows.answers))
+        by_k = tuning.left_out(knn, groups, ks, [knn.weights], executor, everyone)
         by_row = dict(enumerate(chain(*by_k)))
         refits = _lone_groups(model, groups)
     refitted, fits = _run(model, rows, refits, jobs, executor)

@@ -55,8 +55,9 @@ def export(model: Model, path: Path) -> None:
         "\n\ndef answer(point):\n    " + "\n    ".join(lines),
     ]
     text = "\n".join(own)
+    code = "\n".join(part for part in own if not part.startswith(("ANSWER", "POINTS")))
     with replacing(path) as file:
-        file.write("\n\n\n".join([HEADER, *_borrowed(text), text + "\n"]).encode())
+        file.write("\n\n\n".join([HEADER, *_borrowed(code), text + "\n"]).encode())
 
 
 def _knn(model: Model, state: State) -> tuple[State, list[str]]:
@@ -70,7 +71,7 @@ def _knn(model: Model, state: State) -> tuple[State, list[str]]:
         "LEVELS": knn._points.levels,
         "ANSWERS": list(codes),
         "ANSWER_CODES": [codes[answer] for answer in knn._answers],
-        "POINTS": _packed([metric.place(row) for row in knn._points.rows]),
+        "POINTS": _packed([metric.place(row) for row in knn._points]),
     }
     lines = [
         "for place, (centre, spread) in enumerate(SCALES):",

@@ -14,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import repeat
 from operator import add, itemgetter
-from struct import Struct
+from struct import Struct, unpack
 from typing import Any, Callable, TypeVar, cast
 
 from .checks import Rows, Vector, as_rows
@@ -73,6 +73,10 @@ class Points:
     def layout(self) -> str:
         """A record's format, for `struct`."""
         return f"{self.width}{'B' if self.packed else 'd'}"
+
+    def row(self, row: int) -> Vector:
+        """Return one row, without making all the others."""
+        return self.records[row] if self.packed else unpack(self.layout, self.records[row])
 
     def select(self, rows: Sequence[int]) -> Points:
         """Return some of the points."""

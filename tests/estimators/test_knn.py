@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from pyknn import DataError, KNNClassifier, KNNRegressor, MinMaxScaler, UsageError, classify
-from pyknn.estimators.tuning import left_out
+from pyknn.estimators.tuning import enough_rows, left_out
 
 from ..helpers import shares_by_sorting
 
@@ -61,7 +61,7 @@ def test_one_search_gives_what_refitting_without_each_row_gives(seed, weights, t
     ks = range(1, 13)
     for kind, answers in (KNNClassifier, labels), (KNNRegressor, [random.random() for _ in labels]):
         knn = kind(1, weights=weights, ties=ties).fit(points, answers)
-        swept = left_out(knn, [[row] for row in range(30)], ks, [weights], None)
+        swept = left_out(knn, [[row] for row in range(30)], ks, [weights], None, range(30))
         for row, point in enumerate(points):
             rest = points[:row] + points[row + 1 :], answers[:row] + answers[row + 1 :]
             fits = [kind(k, weights=weights, ties=ties).fit(*rest) for k in ks]
@@ -158,3 +158,17 @@ def test_any_numbers_and_any_labels_will_do():
 def test_bad_input_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_auto_scores_a_sample_of_a_long_table_in_any_order(monkeypatch):
+    monkeypatch.setattr("pyknn.estimators.tuning.MOST_SCORED", 40)
+    random = Random(0)
+    rows = [([random.random(), random.random()], random.choice("ab")) for _ in range(200)]
+    knns = [KNNClassifier("auto").fit(*zip(*order)) for order in (rows, rows[::-1])]
+    assert knns[0].tuning_ == knns[1].tuning_
+    assert knns[0].tuning_.tested == 40
+    right = 0
+    for row in enough_rows(knns[0]):
+        points, labels = zip(*rows[:row], *rows[row + 1 :])
+        right += classify(rows[row][0], points, labels, k=3) == rows[row][1]
+    assert knns[0].tuning_.scores[3] == right / 40
