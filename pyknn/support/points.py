@@ -12,8 +12,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import repeat
-from operator import add, itemgetter
+from itertools import starmap
+from operator import itemgetter
 from struct import Struct, unpack
 from typing import Any, Callable, TypeVar, cast
 
@@ -22,7 +22,9 @@ from .checks import Rows, Vector, as_rows
 Item = TypeVar("Item")
 
 ALL_BYTES = bytes(range(256))
+MINUS_ZERO = Struct("d").pack(-0.0)
 FEW_COLUMNS = 8
+FEW_ROWS = 1000  # that soon show whether a table is full of copies
 
 
 class Points:
@@ -65,9 +67,11 @@ class Points:
         """Each row as bytes, laid out as `layout` says. Floats take five times the memory."""
         if self.packed:
             return cast("Sequence[bytes]", self.rows)
-        # Adding 0 turns -0.0 into 0.0, so that equal rows have equal bytes.
-        columns = [map(add, column, repeat(0.0)) for column in self.columns]
-        return list(map(Struct(self.layout).pack, *columns))
+        pack = Struct(self.layout).pack
+        records = list(starmap(pack, self))
+        if MINUS_ZERO in b"".join(records):  # adding 0 mends it, so equal rows have equal bytes
+            records = [pack(*[value + 0.0 for value in row]) for row in self]
+        return records
 
     @property
     def layout(self) -> str:
@@ -148,6 +152,8 @@ def copies_in(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
     >>> copies_in([(5,), (1,), (5,)])
     [[0, 2], [1]]
     """
+    if all(len(set(some)) == len(some) for some in (rows[:FEW_ROWS], rows)):
+        return list(zip(range(len(rows))))
     copies: dict[Vector, list[int]] = defaultdict(list)
     for row, point in enumerate(rows):
         copies[point].append(row)

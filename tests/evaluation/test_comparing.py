@@ -163,3 +163,14 @@ def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
     assert "30 rows, held out" in report
     assert "logistic, degree 2 was left out: too costly" in report
     assert [c.name for c in compare(read_table(IRIS), method="knn", k=500) if c.problem]
+
+
+def test_running_side_by_side_changes_nothing(monkeypatch):
+    monkeypatch.setattr(comparing, "LARGE", 100)
+    monkeypatch.setattr(comparing, "MOST_WORK", 13_000)  # so that degree 2 is left out
+    one, two = (compare(read_table(IRIS), jobs=jobs, k=3, scale="zscore") for jobs in (1, 2))
+    for candidates in one, two:
+        assert [candidate.name for candidate in candidates if candidate.problem]
+    for alone, beside in zip(one, two):
+        assert (alone.settings, alone.problem) == (beside.settings, beside.problem)
+        assert alone.problem or alone.evaluation.predicted == beside.evaluation.predicted
