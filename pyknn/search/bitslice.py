@@ -35,7 +35,7 @@ LARGEST_MOVE = 0.06  # the share of the usual reach that rounding to a grid may 
 FAR = 0.42  # a neighbour is far at this share of the mean distance between rows
 CHEAP_BITS = 3  # a grid of no more bits is as quick as rings, far or not;
 NEIGHBORS_PER_BIT = 15  # and rings slow down by as much as one bit for so many neighbours
-MANHATTAN_COLUMNS = 24  # past these, rings lose too much by rounding each difference down
+RING_COLUMNS = {1: 24, 2.0: 100}  # by power; with more, rings lose too much by rounding down
 MOST_BITS = 8  # of a grid, so that a level fits a byte
 FEWEST_BITS = 5  # with columns for fewer than this, boxes are quicker; packed points need 1 less
 
@@ -118,7 +118,7 @@ def choose_filter(points: Points, power: float, k: int, everyone: int) -> Filter
 
     bits = min(MOST_BITS, 2 + int(points.width / (2 * power)))
     if bits + points.packed >= FEWEST_BITS:
-        if sum(reaches) < FAR * sum(means) and (power == 2 or points.width <= MANHATTAN_COLUMNS):
+        if sum(reaches) < FAR * sum(means) and points.width <= RING_COLUMNS[power]:
             bits = min(bits, CHEAP_BITS + k // NEIGHBORS_PER_BIT)
         for rounding in roundings(points, power, bits):
             moves = [rounding.round(probe)[1] * rounding.step for probe in probes]
