@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, chain, filterfalse
-from math import ceil
+from math import ceil, inf
 from operator import truediv
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -116,15 +116,17 @@ def sweep_winners(
 ) -> list[Any]:
     """Return the winner for each k. Most need no count.
 
-    The nearest label wins until a rival gets a vote, and a label that leads by three places
-    still leads when two more rows join, unless those are worth `unevenness` times as much.
+    The nearest label wins until a rival gets a vote, and for good if it then has more than all
+    rivals will. A label that leads by three places still leads when two more rows join, unless
+    those are worth `unevenness` times as much.
     """
     leader = voters[0][1]
-    distances, labels, rows = zip(*voters)
-    if labels.count(leader) == len(labels):
-        return [leader] * len(ks)
-    rival = next(distance for distance, label, _ in voters if label != leader)
+    distances, _, rows = zip(*voters)
+    rivals = [voter for voter in voters if voter[1] != leader]
+    rival = rivals[0][0] if rivals else inf
     safe_until = sum(rows[: bisect_left(distances, rival * (1 - 2 * TIE))])
+    if safe_until - 0.001 > unevenness * sum([votes for _, _, votes in rivals]):
+        return [leader] * len(ks)
     winners = []
     for k in ks:
         if k > safe_until:
