@@ -6,6 +6,7 @@ from __future__ import annotations
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from functools import partial
 from typing import Callable, NamedTuple, NoReturn
 
 from .. import __version__
@@ -230,7 +231,9 @@ COMMANDS = {
 def parse(argv: Sequence[str] | None, model: Model | None) -> Namespace:
     """Read the arguments. Only the chosen command's options are set up, to start sooner."""
     words = list(sys.argv[1:] if argv is None else argv)
-    parser = Parser("pyknn", formatter_class=RawDescriptionHelpFormatter)
+    # Measuring the terminal takes a slow import, and only help needs it.
+    width = None if {"-h", "--help"} & set(words) else 80
+    parser = Parser("pyknn", formatter_class=partial(RawDescriptionHelpFormatter, width=width))
     if model is not None:
         parser.description = f"Predict {model.schema_.target.name!a} for each row."
         parser.set_defaults(command="predict", model=model)
