@@ -20,6 +20,7 @@ from .losses import Design, LinearLoss
 GAIN = 1e-11  # in the summed loss, that is not worth more steps: the weights are good to 1e-5
 CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
 SAMPLE_PER_TERM = 20  # rows that are enough to show the curvature
+LONG = 2  # rows for each pair of terms, past which a pass costs more than a bowl
 
 
 def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
@@ -54,6 +55,10 @@ class LogLoss(LinearLoss):
             self.members[label].append(row)
         self.equations = 1 if len(self.members) == 2 else len(self.members)
         self.steepest = max(worths or [1]) / (4 if self.equations == 1 else 2)
+        # On a long table, it saves steps to spell even many categories out, in the sample alone.
+        self.spelt: dict[int, set[int]] = {}
+        if any(penalties) and self.rows > LONG * len(penalties) ** 2:
+            self.spelt = {place: set(rows) for place, rows in design.ones.items()}
 
     def compare(self, sums: list[list[float]]) -> tuple[float, Sequence[Vector]]:
         """A residual is the probability of a class, less 1 if it is the true one."""
@@ -84,7 +89,11 @@ class LogLoss(LinearLoss):
         """Each row's squared length, with the terms made alike in size. A row with a rare
         value is long, and has much effect on the curvature."""
         factors = [sqrt(self.rows / (self.squares[place] or 1)) for place in self.design.full]
-        return [1 + hypot(*map(mul, row, factors)) ** 2 for row in self.design.rows]
+        sizes = [1 + hypot(*map(mul, row, factors)) ** 2 for row in self.design.rows]
+        for rows in self.spelt.values():
+            for row in rows:
+                sizes[row] += self.rows / len(rows)
+        return sizes
 
     def _bent_columns(self, bends: list[float]) -> list[Vector]:
         """Stretch each row by the root of its bend. With a penalty to fall back on, a sample
@@ -92,17 +101,18 @@ class LogLoss(LinearLoss):
         stride. It then stands for that much effect."""
         if any(self.penalties) and any(bends):
             totals = list(accumulate(map(mul, bends, self.sizes)))
-            stride = totals[-1] / (SAMPLE_PER_TERM * len(self.design.full) or 1)
+            terms = len(self.design.full) + len(self.spelt)
+            stride = totals[-1] / (SAMPLE_PER_TERM * terms or 1)
             taken = Counter(bisect(totals, at * stride) for at in range(round(totals[-1] / stride)))
             rows = list(taken)
             roots = [sqrt(stride * taken[row] / self.sizes[row]) for row in rows]
         else:
             rows = list(compress(range(self.rows), bends))
             roots = list(map(sqrt, take(bends, rows)))
-        return [
-            tuple(map(mul, take(column, rows), roots)) if column else ()
-            for column in self.design.columns
-        ]
+        columns = [take(column, rows) if column else () for column in self.design.columns]
+        for place, members in self.spelt.items():
+            columns[place] = [row in members for row in rows]
+        return [tuple(map(mul, column, roots)) for column in columns]
 
     def lifetime(self, step: int) -> float:
         return max(1, step // 2)

@@ -10,6 +10,7 @@ from pyknn import (
     FitError,
     LinearRegression,
     LogisticRegression,
+    Model,
     UsageError,
     gradient_descent,
 )
@@ -284,3 +285,15 @@ def test_bad_settings(settings, error):
 def test_a_prediction_that_overflows_is_an_error():
     with pytest.raises(DataError, match="overflows"):
         LinearRegression(2).fit([[0], [1], [2]], [0, 1, 4]).predict([[1e200]])
+
+
+def test_spelling_categories_out_in_the_sample_saves_steps_and_changes_no_answer(monkeypatch):
+    random = Random(0)
+    rows = [[random.random(), 7, f"c{int(random.expovariate(0.15)) % 33}"] for _ in range(3000)]
+    rows = [[*row, "ab"[row[0] + len(row[2]) + random.gauss(0, 1) > 3]] for row in rows]
+    spelt = Model(LogisticRegression()).fit(rows).estimator
+    monkeypatch.setattr("pyknn.regression.log_loss.LONG", 1e9)
+    listed = Model(LogisticRegression()).fit(rows).estimator
+    assert spelt.iterations_ < listed.iterations_
+    assert spelt.dropped_ == listed.dropped_ == [1]
+    assert spelt.equations()[0] == pytest.approx(listed.equations()[0], abs=1e-4)
