@@ -24,7 +24,7 @@ from .model import Model
 
 SOURCES = ["model/portable", "core/knn", "core/scaling", "search/metrics"]
 SOURCES += ["estimators/neighbors", "estimators/linear", "estimators/logistic", "tables/kinds"]
-STAND_INS = {"nsmallest": "heapq", "sub": "operator", "ne": "operator"}
+STAND_INS = {"nsmallest": "heapq", "sub": "operator", "ne": "operator", "normalize": "unicodedata"}
 STAND_INS |= dict.fromkeys(["fsum", "log1p", "hypot", "dist"], "math")
 FEW_VALUES = 64  # in a column, for a table of them to take less room than it saves
 BLOCK_ROWS = 16  # that are unpacked at a time
@@ -43,12 +43,14 @@ def export(model: Model, path: Path) -> None:
         f"    ({feature.name!r}, read_{feature.kind.name}, {summary!r}),\n"
         for feature, summary in zip(schema.features, state["summaries"])
     ]
+    commas = [feature.name for feature in schema.features if feature.kind.form.endswith(",")]
     constants, lines = WRITERS[state["kind"].split()[0]](model, state)
     own = [
         f"TARGET = {schema.target.name!r}",
         "# Each column's name, its reader, and its categories or [lowest, median, highest].",
         f"COLUMNS = [\n{''.join(columns)}]",
         "FEATURES = [name for name, _, _ in COLUMNS]",
+        f"DECIMAL_COMMAS = {commas!r}",
         f"MISSING = {sorted(MISSING) if schema.missing is None else schema.missing!r}",
         f"EXACT_CASE = {schema.missing is not None}",
         *[f"{name} = {value}" for name, value in constants.items()],

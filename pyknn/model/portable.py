@@ -18,6 +18,7 @@ from ..tables.kinds import DAY, TRUTHS
 if TYPE_CHECKING:  # these come from the model
     COLUMNS: list[tuple[str, Any, list[Any]]] = []
     FEATURES: list[str] = []
+    DECIMAL_COMMAS: list[str] = []
     MISSING: list[str] = []
     EXACT_CASE = False
 
@@ -39,9 +40,11 @@ def predict(row: Any) -> Any:
         if name not in row:
             raise ValueError("the row has no " + name)
         value = row[name]
-        text = "" if value is None or value != value else str(value).strip()
+        text = "" if value is None or value != value else normalize("NFC", str(value).strip())
         if (text if EXACT_CASE else text.lower()) in MISSING:
             text = ""
+        if name in DECIMAL_COMMAS and isinstance(value, str) and "." in text:
+            raise ValueError(name + " had decimal commas in training: give a number, not " + text)
         try:
             point.append(read(text, summary) if text or read is read_category else summary[1])
         except (ValueError, LookupError):
@@ -88,8 +91,9 @@ def read_date(text: str, summary: Vector) -> float:
 
 
 def _seconds(clock: str) -> float:
-    parts = [abs(float(part or 0)) for part in clock.split(":")]
-    total = sum(part * unit for part, unit in zip(parts, [3600, 60, 1]))
+    digits = clock.lstrip("-")
+    parts = digits.split(":") if ":" in digits else [digits[:2], digits[2:4], digits[4:]]
+    total = sum(float(part or 0) * unit for part, unit in zip(parts, [3600, 60, 1]))
     return -total if clock.startswith("-") else total
 
 
@@ -111,6 +115,10 @@ def checked(value: float) -> float:
 
 
 # Stand-ins for what MicroPython lacks. An export uses the real one wherever it is there.
+
+
+def normalize(form: str, text: str) -> str:
+    return text
 
 
 def sub(a: float, b: float) -> float:

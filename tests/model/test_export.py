@@ -6,6 +6,7 @@ import shutil
 import sys
 from datetime import datetime, timezone
 from random import Random
+from runpy import run_path
 
 import pytest
 
@@ -14,7 +15,7 @@ from pyknn import KNNClassifier, KNNRegressor, Model, UsageError, read_table
 from pyknn.model.export import export
 from pyknn.model.portable import read_date
 
-from ..helpers import DATA, PENGUINS, run
+from ..helpers import DATA, PENGUINS, run, table
 
 AWKWARD = ['"""', "a'b\\", "\nraise SystemExit", "猫", "{x}", "predict", "\x1b[2J"]
 DRIVER = """
@@ -122,6 +123,23 @@ def test_iso_dates_without_datetime(text):
     moment = datetime.fromisoformat(text)
     moment = moment.replace(tzinfo=moment.tzinfo or timezone.utc)
     assert read_date(text, []) == pytest.approx(moment.timestamp() / 86400, abs=1e-9)
+
+
+def test_text_is_read_as_the_model_reads_it_or_refused(exported):
+    days = [f"2024-01-{day:02}T00:00+0200;1.{day:03},5;{day}.5\n" for day in range(1, 20)]
+    rows = "".join(days).replace(".5\n", ",5\n")
+    model = Model(KNNRegressor(2, weights="distance")).fit(table("when;price;y\n" + rows))
+    times = ["2024-01-05T00:00:00.000+0200", "2024-01-05T07:00-0530", "2024-01-05T0930Z"]
+    queries = [{"when": time, "price": 1004.0} for time in times]
+    assert exported(model, queries) == pytest.approx(model.predict(queries))
+    [refusal] = exported(model, [{"when": times[0], "price": "1.004"}])
+    assert refusal.startswith("error: price had decimal commas")
+
+
+def test_accents_in_either_form(tmp_path):
+    model = Model(KNNClassifier(1)).fit([["Bonn", "a"], ["K\u00f6ln", "b"]])
+    export(model, tmp_path / "predictor.py")
+    assert run_path(tmp_path / "predictor.py")["predict"](["Ko\u0308ln"]) == "b"
 
 
 def test_sizes_and_the_command_from_a_bundle(cli, tmp_path):
