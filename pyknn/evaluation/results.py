@@ -31,7 +31,8 @@ class _Score(Generic[Value]):
 class Evaluation:
     """Predictions for rows that the model had not seen, in the order of the file.
 
-    `training` is all the rows that could be learnt from, and `how` says which were tested.
+    `training` is all the rows that could be learnt from, and `how` says which were tested. If
+    some were held out of every fit, `learnt` has the answers of the rest.
     For k-NN, `ks` has the k of each fit. For descent, `converged` says whether every fit did.
     """
 
@@ -47,8 +48,10 @@ class Evaluation:
         predicted: Sequence[Any],
         how: str = "",
         fits: Sequence[State] = (),
+        learnt: Sequence[Any] = (),
     ) -> None:
         self.training, self.testing, self.how = training, testing, how
+        self.learnt = learnt or training.answers
         self.actual, self.predicted = testing.answers, predicted
         self.task, self.tested = training.schema.task, len(predicted)
         self.ks = [fit["k"] for fit in fits if "k" in fit]
@@ -71,7 +74,7 @@ class Evaluation:
     @property
     def unseen(self) -> list[Any]:
         """The labels of the test rows, where training had no such class."""
-        known = set(self.training.answers if self.task == "classify" else self.actual)
+        known = set(self.learnt if self.task == "classify" else self.actual)
         return [label for label in self.actual if label not in known]
 
     def summary(self) -> State:
@@ -86,12 +89,11 @@ class Evaluation:
 
     def baseline(self) -> Evaluation:
         """Test the model to beat: it always guesses the commonest class, or the mean."""
-        answers = self.training.answers
         if self.task == "classify":
-            counts = Counter(answers)
+            counts = Counter(self.learnt)
             guess = max(sorted(counts), key=counts.__getitem__)
         else:
-            guess = fsum(answers) / len(answers)
+            guess = fsum(self.learnt) / len(self.learnt)
         return Evaluation(self.training, self.testing, [guess] * self.tested)
 
     def mistakes(self) -> list[int]:

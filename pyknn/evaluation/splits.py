@@ -7,15 +7,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from heapq import heapreplace
 from itertools import chain, filterfalse
-from math import isnan
+from math import inf, isnan
+from operator import gt, lt
 from random import Random
 
-from ..support.checks import are_finite, check_count
+from ..support.checks import Vector, are_finite, check_count
 from ..support.copies import Groups, together
 from ..support.errors import DataError, UsageError
 from ..support.points import copies_in
 from ..tables.dataset import Dataset
 from ..tables.encoder import Encoder
+
+NEARLY_ALL = 0.9  # of the steps from one date to the next go the same way, in an ordered file
 
 
 def groups_in(data: Dataset) -> Groups:
@@ -85,15 +88,29 @@ def count_held(fraction: float, rows: int) -> int:
 def timeline(data: Dataset) -> tuple[list[int], bool]:
     """Return the rows from earliest to latest, and whether the file is in the order of a date."""
     rows = list(range(len(data.answers)))
-    orders = []
-    for feature, days in zip(data.schema.features, data.columns):
-        if feature.kind.name == "date":
-            known = list(filterfalse(isnan, days))
-            rising = sorted(known)
-            in_order = len(set(known)) > 1 and known in (rising, rising[::-1])
-            dated = sorted([row for row in rows if not isnan(days[row])], key=days.__getitem__)
-            orders.append((others(dated, len(rows)) + dated, in_order))
-    return max(orders, key=lambda order: order[1], default=(rows, False))
+    columns = zip(data.schema.features, data.columns)
+    dates = [column for feature, column in columns if feature.kind.name == "date"]
+    if not dates:
+        return rows, False
+    days = max(dates, key=orderliness)
+    rows.sort(key=lambda row: -inf if isnan(days[row]) else days[row])
+    return rows, orderliness(days) >= NEARLY_ALL
+
+
+def orderliness(days: Vector) -> float:
+    """Return the share of the steps between dates that go the usual way.
+
+    A late entry, a clock put back, or the start of the next shop's rows is only one step.
+
+    >>> orderliness([1, 2, 3, 1, 2, 2, 3])
+    0.8
+    """
+    known = list(filterfalse(isnan, days))
+    rises = sum(map(lt, known, known[1:]))
+    falls = sum(map(gt, known, known[1:]))
+    if rises and falls and max(known) - min(known) < 1:  # times alone start again each day
+        return 0
+    return max(rises, falls) / max(1, rises + falls)
 
 
 def others(rows: Sequence[int], count: int) -> list[int]:

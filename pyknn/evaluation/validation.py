@@ -71,7 +71,8 @@ def cross_validate(
     by_row, fits = _run(model, rows, tests, jobs, executor)
     tested = sorted(by_row)
     testing = rows.take(tested) if len(tests) == 1 else rows
-    return Evaluation(rows, testing, list(take(by_row, tested)), how, fits)
+    learnt = take(rows.answers, others(tested, len(rows.answers)))
+    return Evaluation(rows, testing, list(take(by_row, tested)), how, fits, learnt)
 
 
 def choose_tests(

@@ -162,6 +162,25 @@ def test_the_future_is_not_used_to_predict_the_past(order):
     assert cross_validate(model, rows, folds=5).tested == 30
 
 
+def test_rows_nearly_in_order_of_date():
+    model = Model(KNNRegressor(1))
+    rows = [[f"2021-03-{day:02}", day + 0.5] for day in range(1, 31)]
+    late_entry = [*rows[:3], *rows[4:20], rows[3], *rows[20:]]
+    two_shops = [[shop, *row] for shop in "ab" for row in rows]
+    for nearly in late_entry, two_shops:
+        assert min(cross_validate(model, nearly).actual) == 25.5
+    hours = [[f"{hour % 24:02}:00", hour + 0.5] for hour in range(72)]
+    assert cross_validate(model, hours).tested == 72
+
+
+def test_guessing_knows_only_the_training_rows():
+    points = [[x] for x in range(20)]
+    numbers = cross_validate(KNNRegressor(1), points, range(20), last=0.25)
+    assert numbers.baseline().predicted == [7] * 5
+    labels = cross_validate(KNNClassifier(1), points, "a" * 8 + "b" * 11 + "c", last=0.25)
+    assert (labels.baseline().predicted, labels.unseen) == (["a"] * 5, ["c"])
+
+
 def test_test_labels_that_training_never_saw(cli, write):
     words = "evaluate", CASES / "label-dot.csv", "--test"
     message = cli(*words, CASES / "label-dot.test.csv", status=1).err
