@@ -1,29 +1,22 @@
 # SPDX-License-Identifier: MIT
 """Read the target column: labels for classifying, or numbers for regression.
 
-A missing answer is "". A last row of totals is no example at all.
+A missing answer is "".
 """
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
-from itertools import filterfalse
-from math import fsum, inf, isclose, isnan
+from collections.abc import Collection, Iterable
+from math import inf, isnan
 from typing import Any
 
 from ..support.checks import LARGEST_TARGET
-from ..support.errors import DataError
-from ..support.text import case_clash, fold, some_of
+from ..support.text import case_clash, some_of
 from .kinds import CATEGORY, Kind
-from .table import Table, where
+from .table import Table
 
 COMMON_LABEL = 10  # rows for each label on average, before one that is alone looks odd
-TOTALLED_ROWS = 20  # above a last row of sums, before it is totals without saying so
-TOTALLED_COLUMNS = 8  # that are checked
-ROUNDED = 1e-4  # how far a total may be from the sum, as cells are rounded for show
 
 
 def labels_of(
@@ -75,35 +68,10 @@ def targets_of(table: Table, place: int, kind: Kind, missing: Collection[str] | 
     values = table.column(place, kind, missing).values
     if kind == CATEGORY:
         row = values.index(table.column(place).stray or next(filter(None, values), ""))
-        raise table.error(row, place, f"regression needs numbers, not {values[row]!r:.60}")
+        advice = "Correct it, or say --missing for this cell, or --task classify"
+        problem = f"regression needs numbers, not {values[row]!r:.60}"
+        raise table.error(row, place, f"{problem}. {advice}")
     for row, value in enumerate(values):
         if abs(value) > LARGEST_TARGET:
             raise table.error(row, place, f"past the limit of {LARGEST_TARGET:g} for a target")
     return ["" if isnan(value) else float(value) for value in values]
-
-
-def without_totals(table: Table) -> Table:
-    """Skip a last row whose numbers are the sums of their columns, if that is no accident."""
-    if table.shape:
-        return table
-    last = table.last_row()
-    says_so = re.search(r"\b(sub)?(totals?|sums?)\b", fold(" ".join(last)))
-    if len(table) <= (2 if says_so else TOTALLED_ROWS):
-        return table
-    numbers = [place for place, cell in enumerate(last) if re.search("[1-9]", cell)]
-    sums = []
-    for place in numbers[:TOTALLED_COLUMNS]:
-        with suppress(DataError, OverflowError):  # a column that cannot be read says nothing
-            column = table.column(place)
-            if column.kind.name == "number":
-                sums.append(_ends_in_its_sum(column.values))
-        if not says_so and not all(sums):
-            return table
-    if sum(sums) < max(1, len(sums) / 2):  # named totals may have a mean or a year among them
-        return table
-    return table.without_last_row(f"skipped the totals on {where(table.origins[-1])}")
-
-
-def _ends_in_its_sum(values: Sequence[float]) -> bool:
-    total = fsum(filterfalse(isnan, values[:-1]))
-    return isclose(total, values[-1], rel_tol=ROUNDED) and total not in list(values[:-1])

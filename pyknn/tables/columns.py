@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ NEARLY_ALL = 0.95  # with this share of numbers or dates in a column, the rest a
 FEW_CODES = 5  # no more different cells like 3G or 4wd are categories, not numbers with a unit
 FEW_UNITS = 3  # more than this, and the cells are text that happens to start with a number
 SAMPLE_SIZE = 2000  # cells that say how much of a column of text is really numbers
+ENOUGH_DATES = 8  # so many are not in order by chance
+_YEAR_FIRST = r"\d\d[-/.](0\d|1[012])[-/.]([012]\d|3[01])\b"
 
 
 class Conventions(NamedTuple):
@@ -26,7 +29,7 @@ class Conventions(NamedTuple):
     missing: Collection[str] | None = None
     decimal: str = ""  # "." or ","
     date_order: str = ""  # "dmy" or "mdy"
-    usual_decimal: str = "."  # between semicolons, it is ","
+    usual_decimal: str = "."  # "," between semicolons, or if points seem to mark thousands
     told_decimal: str = ""  # `decimal` again, if the user gave it
     match_case: bool = False  # whether labels that differ only in case are meant to
 
@@ -55,8 +58,10 @@ def tidy(cell: str, missing: Collection[str] | None = None) -> str:
 
 
 def stands_for_no_number(cell: str) -> bool:
-    """Say whether a cell would be missing among numbers, as "-" and "None" are."""
-    return cell.lower() in MISSING_AMONG_NUMBERS or not any(map(str.isalnum, cell))
+    """Say whether a cell would be missing among numbers, as "-" and "None" are, but not "$ -"."""
+    if any(map(str.isalnum, cell)):
+        return cell.lower() in MISSING_AMONG_NUMBERS
+    return not unit_of(cell)
 
 
 def read_column(
@@ -84,6 +89,8 @@ def read_column(
                 readings[kind] = {cell: kind.read(cell) for cell in wanted}
         if readings:
             kind = _settle(readings, conventions)
+            if kind.name == "date" and not like and not conventions.date_order:
+                _refuse_if_year_first(readings[kind])
             return Column(kind, [readings[kind].get(cell, nan) for cell in cells])
     if like:
         problem = f"is not {_describe(like)}, as this column was in training"
@@ -146,6 +153,16 @@ def _settle(readings: dict[Kind, dict[str, float]], conventions: Conventions) ->
     elif conventions.usual_decimal == "." and (first.unit or among_wholes):
         return first  # $1,200; or 950 and 1,200
     raise BadCell(doubts[0], "may have a thousands mark. Say --decimal-point or --decimal-comma")
+
+
+def _refuse_if_year_first(days: dict[str, float]) -> None:
+    """23-01-31 and 23-02-01 pass for 2031 and 2001. The clue is that only their text is sorted."""
+    cells = list(days)
+    if len(cells) < ENOUGH_DATES or not all(map(re.compile(_YEAR_FIRST).match, cells)):
+        return
+    by_text = sorted(cells)
+    if cells in (by_text, by_text[::-1]) and by_text != sorted(cells, key=days.__getitem__):
+        raise BadCell(cells[0], "may start with its year. Write years in full, or say --day-first")
 
 
 def _as_text(cells: list[str], name: str, real: list[str]) -> Column:

@@ -24,6 +24,7 @@ from .schema import (
     task_for,
 )
 from .table import Origin, Table
+from .totals import refuse_totals, without_totals
 
 Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
 
@@ -117,9 +118,11 @@ def prepare(
     """Make a training table into a data set. The task is "classify", "regress", or inferred."""
     if isinstance(data, Dataset):
         return data
-    table = answers.without_totals(as_table(data))
+    table = without_totals(as_table(data))
     place = find_target(table, target)
     as_categories = find_all(table, categorical).union(table.categorical)
+    if 0 not in as_categories:
+        refuse_totals(table)
     columns, notes = choose_features(table, place, features, ignore, as_categories)
     column = table.column(place, CATEGORY if place in as_categories else None)
     task = task or task_for(table.names[place], column)
@@ -145,7 +148,7 @@ def prepare_like(data: Data, schema: Schema, labels: Iterable[Any] = ()) -> Data
     """Make a test table into a data set like a training one, which had some `labels`."""
     if isinstance(data, Dataset):
         return data
-    table = answers.without_totals(as_table(data))
+    table = without_totals(as_table(data))
     place = schema.places(table, [*schema.features, schema.target])[-1]
     return _with_answers(table, schema, schema.columns(table), place, [], labels)
 

@@ -54,6 +54,8 @@ def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int
             f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is unlike the "
             "cells below it, but its row looks like data. Say --header or --no-header"
         )
+    if counting and first[:2] == ["", "0"] and len(set(columns[0])) == len(body):
+        return True  # they stand beside a frame's row names
     from_frame = counting and numbers[:3] == [0, 1, 2]
     if from_frame and all("." in "".join(column) for column in columns[:2]):
         return True

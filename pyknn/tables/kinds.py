@@ -26,6 +26,7 @@ _DRESSED = r"""(?x)
     (?P<late_sign>[-(]?) (?P<digits>[.,]?\d([\d.,'’\s]*\d)? ([eE](-\d+|\+?\d\d?))?) \s?
     (?P<unit>[^\W\d_]{1,12}([ /][^\W\d_]{1,12}){0,2}[23.]? | [%‰°$£¥₠-₿"'][CF]? | ) \)?
 """
+_ACCOUNTING_ZERO = r"(?=.*[$£¥₠-₿])([A-Z]{0,2}[$£¥₠-₿])?\s*-\s*([$£¥₠-₿])?"  # Excel's "$ -"
 # Its digits, if the decimal mark is a point: any other marks must stand between thousands.
 _GROUPED = r"[-+]?([1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|\d*)(\.\d+)?([eE].*)?"
 
@@ -125,7 +126,11 @@ def is_symbol(unit: str) -> bool:
 
 def _undress(cell: str) -> tuple[str, str]:
     """Return a number's digits, with their marks and sign, and its unit. Other text has neither."""
-    match = len(cell) <= LONGEST_CELL and re.fullmatch(_DRESSED, cell.replace("−", "-"))
+    if len(cell) > LONGEST_CELL:
+        return "", ""
+    if re.fullmatch(_ACCOUNTING_ZERO, cell):
+        cell = re.sub(r"\s*-\s*", "0", cell)
+    match = re.fullmatch(_DRESSED, cell.replace("−", "-"))
     if not match or cell.count("(") != cell.count(")"):
         return "", ""
     unit = re.sub(r"(?<=\w\w)s$", "", match["currency"] + match["unit"])  # years, but not ms

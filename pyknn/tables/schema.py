@@ -32,6 +32,7 @@ JUDGED_ROWS = 100  # that show whether an id is a number, and row names are date
 LONG_ENOUGH = 20  # rows, before counting 1, 2, 3 marks a column as a counter
 _WORDS_IN_ID = ("paid", "bid", "acid", "grid", "lipid", "solid", "fluid", "liquid")
 _COUNTER_NAMES = r"#|n[or]?\.?|s\.? ?no\.?|num(ber)?|row|obs|case|record|column1"
+_ONCE_UNNAMED = r"unnamed: 0(\.\d+)?|\.\.\.1"  # what pandas and readr call row names that they read
 
 
 class Feature(NamedTuple):
@@ -55,24 +56,28 @@ def find_target(table: Table, target: ColumnName | None) -> int:
 
 
 def task_for(name: str, column: Column) -> str:
-    """Say "regress" for a target of quantities, and otherwise "classify"."""
-    if column.kind.name == "number" and not _are_classes(name, column.values):
+    """Say "regress" for a target of quantities, and otherwise "classify".
+
+    Quantities with some stray text among them, such as <0.5, are still no classes.
+    """
+    if (column.kind.name == "number" or column.stray) and not _are_classes(name, column):
         return "regress"
     return "regress" if column.kind.name == "date" else "classify"
 
 
-def _are_classes(name: str, values: Iterable[float]) -> bool:
-    counts = {value: rows for value, rows in Counter(values).items() if not isnan(value)}
-    if any(value % 1 for value in counts):
+def _are_classes(name: str, column: Column) -> bool:
+    counts = {value: rows for value, rows in Counter(column.values).items() if value == value}
+    if not column.stray and any(value % 1 for value in counts):
         return False
     if fold(name) in ("label", "class") or len(counts) <= ALWAYS_CLASSES:
         return True
     if len(counts) <= USUALLY_CLASSES:
         return sum(rows >= COMMON for rows in counts.values()) >= MOSTLY * len(counts)
     # So many are classes only if they are codes, which count up and have no thin tails.
-    counts_up = min(counts) in (0, 1) and max(counts) - min(counts) < len(counts)
+    if not column.stray and (min(counts) not in (0, 1) or max(counts) - min(counts) >= len(counts)):
+        return False
     common = max(COMMON, sum(counts.values()) / len(counts) / 2)
-    return counts_up and sum(rows >= common for rows in counts.values()) >= NEARLY_ALL * len(counts)
+    return sum(rows >= common for rows in counts.values()) >= NEARLY_ALL * len(counts)
 
 
 def find_all(table: Table, names: ColumnNames) -> set[int]:
@@ -138,7 +143,8 @@ def _why_left_out(table: Table, place: int) -> str:
     if table.shape:
         return ""
     name = table.names[place]
-    row_names = place == 0 and table.header and fold(table.header[0]) in ("", "unnamed: 0")
+    unnamed = place == 0 and table.header and not table.header[0]
+    row_names = unnamed or re.fullmatch(_ONCE_UNNAMED, fold(name))
     if row_names or _is_named_as_id(name):
         kinds = set(map(kind_of_cell, table.cells(place)[:JUDGED_ROWS]))
         if "date" not in kinds and (row_names or "number" in kinds):
@@ -149,6 +155,8 @@ def _why_left_out(table: Table, place: int) -> str:
         return "mostly unique text" if len(set(filled)) > max(FEW_TEXTS, len(filled) / 2) else ""
     if all(map(isnan, values)):
         return "empty"
+    if name == "X" and not table.matching("Y"):  # R's name for them, unless it is a coordinate
+        name = "row"
     name = fold(name)
     if len(table) < LONG_ENOUGH and name not in ("#", "no", "no."):
         return ""

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from pyknn import read_table
+from pyknn import DataError, read_table
 from pyknn.tables.dataset import prepare
 
-from ..helpers import FIXTURES
+from ..helpers import FIXTURES, table
 
 CASES = FIXTURES / "cases"
 
@@ -72,6 +72,48 @@ def test_a_code_that_starts_with_a_digit_is_a_category():
 def test_a_quoted_cell_may_hold_commas_and_lines(cli):
     assert read_table(CASES / "address.csv").cells(1)[3] == "12 Main St,\nSpringfield, IL"
     assert evaluate(cli, CASES / "address.csv")["tested"] == 8
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("a,1,5 b,2,6 c,4,7 Total,7,18 Average,2.3,6", 5),
+        ("Total,7,18 a,1,5 b,2,6 c,4,7", 2),
+        ("a,1,5 b,2,6 Subtotal,3,11 c,4,7 d,1,1 Subtotal,5,8", 4),
+    ],
+)
+def test_totals_among_the_rows_are_refused(rows, line):
+    with pytest.raises(DataError, match=f"line {line}, column 1.*totals"):
+        prepare(table("\n".join(["name,x,y", *rows.split()])))
+
+
+def test_a_category_may_be_named_total():
+    assert len(prepare(table("eclipse,x,y\npartial,1,5\ntotal,2,6\ntotal,4,7\n")).answers) == 3
+
+
+@pytest.mark.parametrize(
+    ("header", "counters", "kept"),
+    [
+        (",0,1,2", 1, ["0", "1"]),
+        (",Unnamed: 0,a,b,y", 2, ["a", "b"]),
+        ("Unnamed: 0.1,Unnamed: 0,a,b,y", 2, ["a", "b"]),
+        ("...1,a,b,y", 1, ["a", "b"]),
+        ("X,a,b,kind", 1, ["a", "b"]),
+        ("X,Y,b,kind", 1, ["X", "Y", "b"]),
+    ],
+)
+def test_row_names_that_were_saved_again_are_left_out(header, counters, kept):
+    rows = [f"{n}," * counters + f"{n % 7}.5,{n % 3},{n // 15}" for n in range(1, 30)]
+    data = prepare(table("\n".join([header, *rows])))
+    assert ([feature.name for feature in data.schema.features], len(data.answers)) == (kept, 29)
+
+
+def test_a_target_of_numbers_and_some_text():
+    quantities = [[x, f"{2.5 * x}" if x % 10 else "#DIV/0!"] for x in range(1, 51)]
+    with pytest.raises(DataError, match=r"row 9.*regression needs numbers, not '#DIV/0!'"):
+        prepare(quantities)
+    for labels in [*"123", "4+"], [*map(str, range(30)), *"ABCDEF"]:
+        assert prepare(list(enumerate(labels * 5))).schema.task == "classify"
 
 
 def test_a_rating_of_average_is_no_row_of_totals(cli):

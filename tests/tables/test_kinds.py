@@ -46,6 +46,10 @@ def close(values):
         (["($300)", "$(4.50)", "$25"], [-300, -4.5, 25]),
         (["1,5E-03", "2,25", "NA"], [0.0015, 2.25, float("nan")]),
         (["1.5", "-", ".", "None", "unknown"], [1.5, *[float("nan")] * 4]),
+        ([" $ 101.00 ", " $ -   ", "$-", " $ (2.50)", "-"], [101, 0, 0, -2.5, float("nan")]),
+        (["7,25 €", " -   € "], [7.25, 0]),
+        (["1.020", "950.000", "3.125"], [1.02, 950, 3.125]),
+        (["1.250", "2", "3.125"], [1.25, 2, 3.125]),
     ],
 )
 def test_numbers(cells, values):
@@ -101,6 +105,11 @@ def test_dates_agree_with_datetime(form):
     read = column(cells)
     assert read.kind.name == "date"
     assert read.values == close([days(datetime.strptime(cell, form)) for cell in cells])
+
+
+def test_short_years_in_order_are_not_taken_to_come_first():
+    year_ends = [datetime(year, 12, 31) for year in range(2001, 2021)]
+    assert column(f"{day:%d/%m/%y}" for day in year_ends).values == list(map(days, year_ends))
 
 
 def test_days_may_be_ordinals():
@@ -173,7 +182,17 @@ DATES = "day,y\n01/02/1970,1\n01/03/1970,2\n"
 MARKS = "x;y\n950;1\n1.200;2\n"
 WAVES = "400,410,y\n" + "1.5,2,a\n2.5,1,b\n" * 2
 TYPO = "x,y\n1,a\n2,b\n3,a\n4,b\n5.5.5,a\n"
+MONTHLY = [(year, month) for year in (23, 24) for month in range(9, 13)]
+YEAR_FIRST = "day,y\n" + "".join(f"{year}-{month:02}-01,{month}\n" for year, month in MONTHLY)
 ADVICE = [  # a file, the flags to follow its message with, and then its first column
+    ("x\ty\n950\t1\n1.020\t2\n", "--decimal-comma", [950, 1020]),
+    (YEAR_FIRST, "--day-first", [days(datetime(2001, month, day)) for day, month in MONTHLY]),
+    ("kind,y\na,1\nb,2\nTotal,3\nMean,1.5\n", "--categorical 1", ["a", "b", "Total", "Mean"]),
+    (
+        "x,y\n" + "".join(f"{x},{x}.5\n" for x in range(7)) + "7,<1\n8,<1\n",
+        "--task classify",
+        [*range(9)],
+    ),
     (DATES, "--day-first", [31, 59]),
     (DATES, "--month-first", [1, 2]),
     (MARKS, "--decimal-point", [950, 1.2]),
