@@ -78,7 +78,7 @@ def read_column(
     real = filled
     if conventions.missing is None:
         real = [cell for cell in filled if not stands_for_no_number(cell)]
-    if filled and not like and (not real or _are_codes(real)):
+    if filled and not like and (not real or _are_codes(real) or _lack_years(real)):
         return Column(CATEGORY, cells)
     choices = _choices_like(like, real, conventions) if like else candidates(real, _unit(real))
     for rivals in choices:
@@ -102,6 +102,18 @@ def _are_codes(cells: list[str]) -> bool:
     return len(cells) <= FEW_CODES and any(
         cell[0].isdigit() and cell[1:].isalpha() for cell in cells
     )
+
+
+def _lack_years(cells: list[str]) -> bool:
+    """Excel writes a month as May-24. But if it is mostly the numbers that differ, they are days.
+
+    >>> _lack_years(["May-24", "Jun-24"]), _lack_years(["May-24", "May-25", "May-26"])
+    (False, True)
+    """
+    if not all(re.fullmatch(r"[A-Za-z]+-([012]?\d|3[01])", cell) for cell in cells):
+        return False
+    months, numbers = zip(*[cell.split("-") for cell in cells])
+    return len(set(numbers)) > 2 * len(set(months))
 
 
 def _unit(cells: list[str]) -> str:

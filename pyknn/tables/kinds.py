@@ -39,7 +39,7 @@ _MOMENT = r"""(?ix) (?P<day>.*?) (
 _MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"  # in short or in full
 _TH = "(st|nd|rd|th)?"
 # The ways to write a day, each with the order that a column must be known to have, if any:
-# 2024-05-02, 20240502, 2/5/24, 5/2/24, 2 May 2024, May 2, 2024, and May 2024 or 05/2024.
+# 2024-05-02, 20240502, 2/5/24, 5/2/24, 2 May 2024, May 2, 2024, May 2024 or 05/2024, and May-24.
 _DAYS = {
     rf"(?P<year>\d\d\d\d)[-/.](?P<month>\d\d?|{_MONTH})([-/.](?P<day>\d\d?))?": "",
     r"(?P<year>\d\d\d\d)(?P<month>\d\d)(?P<day>\d\d)": "",
@@ -48,6 +48,7 @@ _DAYS = {
     rf"(?P<day>\d\d?){_TH}[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
     rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?){_TH},?[-/. ](?P<year>(\d\d)?\d\d)": "",
     rf"(?P<month>{_MONTH}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
+    rf"(?P<month>{_MONTH})-(?P<year>\d\d)": "",
 }
 
 

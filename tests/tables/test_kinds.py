@@ -112,6 +112,14 @@ def test_short_years_in_order_are_not_taken_to_come_first():
     assert column(f"{day:%d/%m/%y}" for day in year_ends).values == list(map(days, year_ends))
 
 
+def test_months_as_excel_writes_them_are_not_days_of_no_year():
+    months = [datetime(year, month, 1) for year in range(1998, 2003) for month in range(1, 13)]
+    assert column(f"{month:%b-%y}" for month in months).values == list(map(days, months))
+    for step in 1, 7:
+        daily = [f"{EPOCH + timedelta(day):%b-%d}" for day in range(0, 365, step)]
+        assert column(daily).values == daily
+
+
 def test_days_may_be_ordinals():
     cells = ["1st January 1970", "Jan 2nd, 1970", "3rd Feb 1970", "August 4th 1970"]
     assert column(cells).values == [0, 1, 33, 215]
