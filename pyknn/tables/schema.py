@@ -155,7 +155,7 @@ def _why_left_out(table: Table, place: int) -> str:
         return "mostly unique text" if len(set(filled)) > max(FEW_TEXTS, len(filled) / 2) else ""
     if all(map(isnan, values)):
         return "empty"
-    if name == "X" and not table.matching("Y"):  # R's name for them, unless it is a coordinate
+    if name == "X" and "Y" not in table.names:  # R's name for them, unless it is a coordinate
         name = "row"
     name = fold(name)
     if len(table) < LONG_ENOUGH and name not in ("#", "no", "no."):

@@ -98,7 +98,7 @@ def test_a_category_may_be_named_total():
         (",Unnamed: 0,a,b,y", 2, ["a", "b"]),
         ("Unnamed: 0.1,Unnamed: 0,a,b,y", 2, ["a", "b"]),
         ("...1,a,b,y", 1, ["a", "b"]),
-        ("X,a,b,kind", 1, ["a", "b"]),
+        ("X,a,b,y", 1, ["a", "b"]),
         ("X,Y,b,kind", 1, ["X", "Y", "b"]),
     ],
 )
