@@ -3,18 +3,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import partial
 from math import exp, fsum, sqrt
+from operator import eq, mul, ne, sub
 from random import Random
 from typing import Any, Literal
 
 from ..core.scaling import scale, z_score
 from ..regression.fitting import minimize
+from ..regression.losses import split
 from ..regression.neighbor_loss import NeighborLoss
 from ..search.index import Index
 from ..support.checks import Rows, as_labels, check_count, check_pairs
 from ..support.copies import together
-from ..support.points import Points, copies_in
+from ..support.points import Points, copies_in, take
+from ..support.processes import Jobs, parallel_map
 from .scalers import Scaler, StandardScaler
 
 POOL = 4000  # rows that the weights are learnt from, however many there are
@@ -26,6 +31,8 @@ STEPS = 8  # and then descending this far
 SHARPNESS = 10  # stretches the distances at first, so that a row favours its nearest neighbours
 MOST_CLASSES = 20  # bare whole numbers with more different values are quantities
 
+Pairs = dict[int, Sequence[int]]  # some rows, each with its neighbours
+
 
 class LearnedScaler(Scaler):
     """Gives z-scores, each times a weight that helps k-NN. After `fit`: `importance_`.
@@ -35,8 +42,10 @@ class LearnedScaler(Scaler):
     True
     """
 
-    def __init__(self, task: Literal["classify", "regress"] | None = None, seed: int = 0) -> None:
-        self.task, self.seed = task, seed
+    def __init__(
+        self, task: Literal["classify", "regress"] | None = None, seed: int = 0, jobs: Jobs = 1
+    ) -> None:
+        self.task, self.seed, self.jobs = task, seed, jobs
 
     def fit(self, points: Rows, y: Any = None) -> LearnedScaler:
         """Start with equal weights. Find some rows' neighbours, descend, and repeat."""
@@ -50,10 +59,13 @@ class LearnedScaler(Scaler):
         standard = self._scale(pool)
         classify = self.task == "classify" if self.task else _are_classes(labels)
         targets = labels if classify else scale(labels, *z_score(labels))
+        different = [group[0] for group in together(standard, copies_in(standard.records))]
         theta = [0.0] * pool.width
         for turn in range(1, ROUNDS + 1):
-            loss = _loss(standard, self._scale(pool), targets, classify, random)
-            end = minimize(loss, theta, STEPS)[0].theta if loss else theta
+            end = theta
+            if len(different) > 2:
+                pairs = _pair_up(self._scale(pool), different, random, self.jobs)
+                end = minimize(_loss(standard, targets, pairs, classify), theta, STEPS)[0].theta
             # Each round has other anchors. Meeting the last one halfway evens out their luck.
             theta = [(a + b) / 2 for a, b in zip(theta, end)] if turn == ROUNDS else end
             self.spreads_ = [spread / exp(t / 2) for spread, t in zip(first_spreads, theta)]
@@ -78,35 +90,34 @@ def _are_classes(labels: list[Any]) -> bool:
     return len(set(labels)) <= MOST_CLASSES and not any(label % 1 for label in labels)
 
 
-def _loss(
-    standard: Points, weighted: Points, answers: list[Any], classify: bool, random: Random
-) -> NeighborLoss | None:
-    """Pair some rows with their neighbours under the weights so far, but not with their copies."""
-    rows = standard.rows
-    groups = together(standard, copies_in(rows))
-    count = min(NEIGHBORS, len(groups) - 1)
-    if count < 2:
-        return None
-    index = Index(Points([weighted.rows[group[0]] for group in groups], mismatch=weighted.mismatch))
-    anchors = min(ANCHORS, len(groups), 1 + MOST_GAPS // (count * standard.width))
-    index.expect(anchors, count)
-    gaps, picks = [], []
-    for anchor in random.sample(range(len(groups)), anchors):
-        row = groups[anchor][0]
-        found = index.search(weighted.rows[row], count + 1)
-        near = [groups[at][0] for _, copies in found for at in copies[: count + 1] if at != anchor]
-        for other in near[:count]:
-            pairs = zip(rows[row], rows[other], standard.mismatch)
-            gaps.append(
-                tuple(
-                    [(x != y) * code * code if code else (x - y) * (x - y) for x, y, code in pairs]
-                )
-            )
-        if classify:
-            picks.append([float(answers[other] == answers[row]) for other in near[:count]])
-        else:
-            picks.append([answers[other] - answers[row] for other in near[:count]])
-    return NeighborLoss(gaps, picks, classify)
+def _pair_up(weighted: Points, rows: list[int], random: Random, jobs: Jobs) -> Pairs:
+    """Draw some of the rows, and find their neighbours among those, under the weights so far."""
+    points = Points(take(weighted.rows, rows), mismatch=weighted.mismatch)
+    count = min(NEIGHBORS, len(rows) - 1)
+    most = min(ANCHORS, len(rows), 1 + MOST_GAPS // (count * points.width))
+    anchors = random.sample(range(len(rows)), most)
+    index = Index(points)
+    index.expect(most, count)
+    found = parallel_map(partial(index.search, k=count + 1), take(points.rows, anchors), jobs)
+    pairs = {}
+    for anchor, nearest in zip(anchors, found):
+        others = [at for _, copies in nearest for at in copies[: count + 1] if at != anchor]
+        pairs[rows[anchor]] = take(rows, others[:count])
+    return pairs
+
+
+def _loss(standard: Points, answers: list[Any], pairs: Pairs, classify: bool) -> NeighborLoss:
+    """Find how each pair of rows differs: in each column, and in their answers."""
+    lefts = [row for row, near in pairs.items() for _ in near]
+    rights = [other for near in pairs.values() for other in near]
+    gaps = []
+    for column, apart in zip(map(list, standard.columns), standard.mismatch):
+        differences = list(map(ne if apart else sub, take(column, lefts), take(column, rights)))
+        if apart:
+            differences = [apart * differs for differs in differences]
+        gaps.append(tuple(map(mul, differences, differences)))
+    picks = map(eq if classify else sub, take(answers, rights), take(answers, lefts))
+    return NeighborLoss(gaps, split(list(map(float, picks)), len(pairs)), classify)
 
 
 def _variance(standard: Points, place: int) -> float:
@@ -114,5 +125,5 @@ def _variance(standard: Points, place: int) -> float:
     column = standard.columns[place]
     if not standard.mismatch[place]:
         return float(any(column))
-    shares = [len(rows) / len(column) for rows in copies_in(list(zip(column)))]
+    shares = [rows / len(column) for rows in Counter(column).values()]
     return (1 - fsum(share * share for share in shares)) / 2

@@ -59,7 +59,7 @@ class Model:
         self.estimator: Any = estimator
         self.scale, self.task = scale, estimator._task
         scaler = find(SCALERS[scale if estimator._uses_distances else "none"])()
-        self.scaler_: Scaler = scaler._twin(task=self.task)
+        self.scaler_: Scaler = scaler._twin(task=self.task, **estimator.get_params())
 
     def __repr__(self) -> str:
         return f"Model({self.estimator!r}, scale={self.scale!r})"

@@ -24,15 +24,15 @@ HIGHEST = 30  # for a theta
 class NeighborLoss(Loss):
     """A column's squared differences count exp(theta) times, so no weight can be negative.
 
-    `gaps` has those differences for each pair of a row and a neighbour, row by row. `picks`
+    For each column, `gaps` has those between each row and each of its neighbours. `picks`
     has for each row what its neighbours offer: 1 for the same class and 0 for another, or
     for quantities, how far their targets lie above its own.
     """
 
     def __init__(self, gaps: Sequence[Vector], picks: Sequence[Vector], classify: bool) -> None:
         self.picks, self.classify, self.rows = picks, classify, len(picks)
-        self.by_pair = products(gaps, quick=True)
-        self.by_column = products(list(zip(*gaps)), quick=True)
+        self.by_pair = products(list(zip(*gaps)), quick=True)
+        self.by_column = products(gaps, quick=True)
         self.theta: Vector = ()
 
     def _pick(self, theta: list[float]) -> None:

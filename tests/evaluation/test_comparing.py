@@ -35,7 +35,7 @@ def rare(rows=300):
 @pytest.mark.parametrize("classify", [True, False])
 def test_the_gradient_matches_finite_differences(classify):
     random = Random(0)
-    gaps = [tuple(random.random() for _ in range(4)) for _ in range(60)]
+    gaps = [tuple(random.random() for _ in range(60)) for _ in range(4)]
     picks = [[float(random.randrange(2)) for _ in range(6)] for _ in range(10)]
     theta = [random.gauss(0, 1) for _ in range(4)]
     assert_gradient_matches_finite_differences(NeighborLoss(gaps, picks, classify), theta)
