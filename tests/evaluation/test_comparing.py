@@ -159,7 +159,7 @@ def test_the_simpler_model_wins_and_is_saved(cli, write, tmp_path):
 def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
     monkeypatch.setattr(comparing, "LARGE", 100)
     monkeypatch.setattr(comparing, "MOST_WORK", 12_000)
-    report = cli("compare", IRIS).out
+    report = cli("compare", IRIS, "--jobs", 1).out  # a spawned process would not see the patches
     assert "30 rows, held out" in report
     assert "logistic, degree 2 was left out: too costly" in report
     assert [c.name for c in compare(read_table(IRIS), method="knn", k=500) if c.problem]
@@ -167,8 +167,8 @@ def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
 
 def test_running_side_by_side_changes_nothing(monkeypatch):
     monkeypatch.setattr(comparing, "LARGE", 100)
-    monkeypatch.setattr(comparing, "MOST_WORK", 13_000)  # so that degree 2 is left out
-    one, two = (compare(read_table(IRIS), jobs=jobs, k=3, scale="zscore") for jobs in (1, 2))
+    settings = {"k": 3, "scale": "zscore", "degree": 2, "l2": 0}  # logistic then has no optimum
+    one, two = (compare(read_table(IRIS), jobs=jobs, **settings) for jobs in (1, 2))
     for candidates in one, two:
         assert [candidate.name for candidate in candidates if candidate.problem]
     for alone, beside in zip(one, two):
