@@ -37,9 +37,8 @@ def main(argv: Sequence[str] | None = None, model: Model | None = None) -> int:
             console.discard(sys.stdout)
         # The reader may have all that it wants, as with `| head`. Windows calls that EINVAL.
         if error.errno != errno.EPIPE and (error.errno != errno.EINVAL or error.filename):
-            return _fail(
-                f"error: {error.filename or 'output'}: {error.strerror or 'it is closed'}", 1
-            )
+            problem = error.strerror or "it is closed"
+            return _fail(f"error: {error.filename or 'output'}: {problem}", 1)
     return 0
 
 

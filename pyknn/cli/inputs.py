@@ -69,11 +69,8 @@ def model_and_data(arguments: Namespace) -> tuple[Model, Dataset]:
 def _model(arguments: Namespace, kind: str) -> Model:
     maker = find(PREDICTORS[kind])
     names = maker._setting_names()
-    refuse(
-        arguments,
-        tuple(name for name in SETTINGS if name not in names),
-        f"is not for a {kind} model",
-    )
+    foreign = tuple(name for name in SETTINGS if name not in names)
+    refuse(arguments, foreign, f"is not for a {kind} model")
     return Model(maker(**given(arguments, *names)), **given(arguments, "scale"))
 
 

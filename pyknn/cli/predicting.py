@@ -200,9 +200,8 @@ def _prompt(model: Model, place: int) -> Values:
     while True:
         try:
             reply = tidy(input(printable(f"{feature.name} ({hint}): ")), model.schema_.missing)
-            values = (
-                Table.from_rows([[reply]]).column(0, feature.kind, model.schema_.missing).values
-            )
+            cell = Table.from_rows([[reply]])
+            values = cell.column(0, feature.kind, model.schema_.missing).values
             if not (feature.categorical and reply) or fold(reply) in map(fold, summary):
                 return values
             problem = f"{reply!r:.60} is not one of the choices"

@@ -164,13 +164,12 @@ class _Curve:
     def __init__(
         self, formula: str | Callable[..., float], slots: list[int | None], is_complex: bool
     ) -> None:
-        self.settings = formula, slots, is_complex
-        self.slots = slots
+        self.formula, self.slots, self.is_complex = formula, slots, is_complex
         functions = COMPLEX if is_complex else REAL
         self.function = formula if callable(formula) else Formula(formula).function(functions)
 
     def __reduce__(self) -> tuple[Any, ...]:  # a compiled formula cannot be pickled
-        return _Curve, self.settings
+        return _Curve, (self.formula, self.slots, self.is_complex)
 
     def __call__(self, columns: Sequence[Vector], theta: Sequence[Any]) -> list[Any]:
         values = map(repeat, theta)

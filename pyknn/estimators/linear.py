@@ -12,6 +12,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 from math import frexp, fsum, ldexp
 from operator import mul
 from typing import Any, NamedTuple
@@ -223,9 +224,8 @@ class LinearModel(Predictor):
             if power == 1:
                 name = next(unused)
                 if not plain and (centre or scale != 1):
-                    name = (
-                        f"(({name} {'+' if centre < 0 else '-'} {abs(centre):.10g})/{scale:.10g})"
-                    )
+                    sign = "+" if centre < 0 else "-"
+                    name = f"(({name} {sign} {abs(centre):.10g})/{scale:.10g})"
             terms.append(name if power == 1 else f"{name}^{power}")
         return terms
 
@@ -241,10 +241,10 @@ class LinearModel(Predictor):
             weights[0] -= fsum(weight * centre for weight, (_, centre, _) in zip(weights, powers))
             values = term_values(point, [Basis(0, 1, basis.shares) for basis in self._bases], 1)
         terms = ["intercept", *self._term_names(names, plain)]
-        parts = [
-            (terms[at], value, weights[at], value * weights[at]) for at, value in values.items()
-        ]
-        return Reasons(terms=list(map(Contribution._make, parts)))
+        parts = []
+        for place, value in values.items():
+            parts.append(Contribution(terms[place], value, weights[place], value * weights[place]))
+        return Reasons(terms=parts)
 
     def _summary(self, names: Sequence[str]) -> State:
         terms = self._term_names(names, plain=True)
@@ -280,9 +280,9 @@ class LinearModel(Predictor):
         self.converged_, self.iterations_ = state["converged"], state["iterations"]
         self.history_ = [(step, cost) for step, cost in state["history"]]
         levels = [len(basis.shares) for basis in self._bases]
-        numbers = [
-            x for part in self._weights + [[*b[:2], *b[2]] for b in self._bases] for x in part
-        ]
+        numbers = list(chain(*self._weights))
+        for centre, scale, shares in self._bases:
+            numbers += [centre, scale, *shares]
         sizes = set(map(len, self._weights))
         if levels != points.levels or sizes != {1 + len(self._powers())} or not are_finite(numbers):
             raise ValueError("the weights do not match the features")

@@ -52,9 +52,8 @@ class Scaler(Estimator):
             elif spread == 0:  # 0s, packed
                 columns.append(bytes(len(column)))
             else:
-                columns.append(
-                    convert(column, partial(scaling.scale, centre=centre, spread=spread))
-                )
+                change = partial(scaling.scale, centre=centre, spread=spread)
+                columns.append(convert(column, change))
         return Points(columns=columns, mismatch=mismatch, names=points.names)
 
     def transform(self, points: Rows) -> list[list[float]]:

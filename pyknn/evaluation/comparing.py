@@ -118,9 +118,8 @@ def _candidates(data: Dataset, kept: State) -> list[Candidate]:
         settings |= {n: kept[n] for n in (names if candidates else ["balance"]) if n in kept}
         estimator = maker(**{n: settings[n] for n in maker._setting_names() if n in settings})
         if all(settings != other.settings for other in candidates):
-            candidates.append(
-                Candidate(name, settings, Model(estimator, settings.get("scale", "minmax")))
-            )
+            model = Model(estimator, settings.get("scale", "minmax"))
+            candidates.append(Candidate(name, settings, model))
     if unused or len(candidates) == 1:
         raise UsageError(f"{', '.join(unused) or method} cannot be used to {data.schema.task}")
     return candidates
@@ -155,7 +154,7 @@ def _losses(result: Evaluation, balance: bool) -> list[float]:
     pairs = zip(result.actual, result.predicted)
     if result.task == "regress":
         return [min(1e150, abs(actual - predicted)) ** 2 for actual, predicted in pairs]
-    sizes = Counter(result.actual)
-    return [
-        (actual != predicted) / (sizes[actual] if balance else 1) for actual, predicted in pairs
-    ]
+    if balance:
+        sizes = Counter(result.actual)
+        return [(actual != predicted) / sizes[actual] for actual, predicted in pairs]
+    return [actual != predicted for actual, predicted in pairs]

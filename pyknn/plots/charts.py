@@ -15,7 +15,7 @@ from ..tables.dataset import Data, Dataset, prepare, prepare_like
 from ..tables.schema import ColumnName
 from .axes import Axis
 from .svg import SVG, Panel, picture
-from .view import View, commonest_classes
+from .view import View, commonest_classes, is_curve
 
 BLUE, GREEN, RED = 0, 2, 3  # the marks that have these colours
 CURVE_STEPS = 300
@@ -102,10 +102,9 @@ def fit_plot(model: Model, table: Data) -> SVG:
     """Draw a fitted model over its data; for descent, with the falling cost beside it."""
     model.estimator._check_fitted()
     data = prepare_like(table, model.schema_)
-    features = data.schema.features
     if model.task == "classify":
         panel = _scatter(View(data), model)
-    elif len(features) == 1 and not features[0].categorical:
+    elif is_curve(data):
         panel = _fitted_curve(model, data)
     else:
         predicted = model.estimator.predict(model._encode(data.columns))

@@ -9,7 +9,7 @@ from ..model.model import Model
 from ..support.text import shorten, width
 from ..tables.dataset import Data, prepare
 from ..tables.schema import ColumnName
-from .view import View, commonest_marks
+from .view import View, commonest_marks, is_curve
 
 COLOURS = (32, 214, 36, 166, 175, 74, 244)  # the SVG palette, as near as a terminal has it
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"  # for the rows of each class
@@ -64,7 +64,7 @@ def _background(
     view: View, model: Model | bool, shades: list[str], across: int, down: int
 ) -> dict[tuple[int, int], str]:
     """Draw a model's answers: a curve for a quantity that has one feature, or else regions."""
-    if not (isinstance(model, Model) and view.is_curve):
+    if not (isinstance(model, Model) and is_curve(view.data)):
         return {cell: shades[mark] for cell, mark in view.regions(model, across, down).items()}
     model = model.clone().fit(view.data)
     curve = model.estimator.predict(model._encode([view.x.centres(across)]))

@@ -39,9 +39,6 @@ class View:
         self.data = data
         self.features = data.schema.features
         self.classify = data.schema.task == "classify"
-        self.is_curve = len(self.features) == 1 and not (
-            self.classify or self.features[0].categorical
-        )
         self.encoder = Encoder(self.features, data.columns)
         self.columns = self.encoder.encode(data.columns).columns
         self.legend = [shorten(name, LONGEST_LABEL) for name in self._name_classes()]
@@ -136,6 +133,12 @@ class View:
         answers = model.estimator.predict(model._encode(queries))
         cells = product(range(across), range(down))
         return dict(zip(cells, map(self._mark, answers)))
+
+
+def is_curve(data: Dataset) -> bool:
+    """Say whether one quantity predicts another, so that a model can be drawn as a line."""
+    first, *rest = data.schema.features
+    return data.schema.task == "regress" and not rest and not first.categorical
 
 
 def commonest_classes(answers: Iterable[Any]) -> list[Any]:

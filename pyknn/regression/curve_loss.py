@@ -98,9 +98,8 @@ class CurveLoss(Loss):
         """A leap can land on a plain with no way off, even if it is downhill. So a parameter
         may move by more than its own size only if its slopes stay much as they were."""
         for place, slopes in enumerate(self.all_slopes(theta)):
-            leaps = place not in self.linear and abs(trial[place] - theta[place]) > abs(
-                theta[place]
-            )
+            change = trial[place] - theta[place]
+            leaps = place not in self.linear and abs(change) > abs(theta[place])
             if leaps and dist(slopes, self.slopes(trial, place)) > hypot(*slopes) / 2:
                 return inf
         rise = self.cost(trial) - cost
@@ -119,7 +118,9 @@ class CurveLoss(Loss):
         linear: list[int] = []
         for place in range(len(theta)):
             places = [*linear, place]
-            changed = [(1.7 * x or 1) if p in places else x for p, x in enumerate(theta)]
+            changed = list(theta)
+            for p in places:
+                changed[p] = 1.7 * theta[p] or 1
             pairs = [(self.slopes(theta, p), self.slopes(changed, p)) for p in places]
             if all(dist(a, b) < 1e-8 * hypot(*a) for a, b in pairs):
                 linear = places
@@ -142,9 +143,8 @@ class CurveLoss(Loss):
     def is_stranded(self, theta: list[float]) -> bool:
         """Say whether a parameter has gone where it has no effect, so that nothing can move it."""
         misses = hypot(*self.residuals(theta))
-        effects = [
-            hypot(*s) * max(1, abs(value)) for s, value in zip(self.all_slopes(theta), theta)
-        ]
+        pairs = zip(self.all_slopes(theta), theta)
+        effects = [hypot(*slopes) * max(1, abs(value)) for slopes, value in pairs]
         return min(effects) < 1e-12 * misses and misses > 1e-10 * hypot(*self.targets)
 
     def standard_errors(self, theta: list[float]) -> list[float]:

@@ -79,9 +79,8 @@ class Bitslice:
         except (ArithmeticError, ValueError):  # so far away, or so near, that floats give out
             shortlist.add(self.everyone)
         reach = shortlist.reach
-        return sorted(
-            [pair for pair in zip(shortlist.distances, shortlist.rows) if pair[0] <= reach]
-        )
+        measured = zip(shortlist.distances, shortlist.rows)
+        return sorted([pair for pair in measured if pair[0] <= reach])
 
     def _measure(self, query: Vector, rows: list[int]) -> list[float]:
         points = iter_unpack(self.layout, b"".join(map(self.records.__getitem__, rows)))

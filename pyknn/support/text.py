@@ -32,7 +32,9 @@ def count_of(count: int, noun: str) -> str:
     >>> count_of(1, "row"), count_of(1200, "class")
     ('1 row', '1,200 classes')
     """
-    return f"{count:,} {noun}{'' if count == 1 else 'es' if noun.endswith('s') else 's'}"
+    if count != 1:
+        noun += "es" if noun.endswith("s") else "s"
+    return f"{count:,} {noun}"
 
 
 def some_of(names: Sequence[str], most: int = 6) -> str:
@@ -65,7 +67,8 @@ def width(text: str) -> int:
     """Count the cells that text takes up: two for a wide character, none for an accent."""
     if text.isascii():
         return len(text)
-    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+    letters = [letter for letter in text if not combining(letter)]
+    return len(letters) + sum(east_asian_width(letter) in "WF" for letter in letters)
 
 
 def shorten(text: str, most: int) -> str:

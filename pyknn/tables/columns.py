@@ -99,9 +99,9 @@ def read_column(
 
 
 def _are_codes(cells: list[str]) -> bool:
-    return len(cells) <= FEW_CODES and any(
-        cell[0].isdigit() and cell[1:].isalpha() for cell in cells
-    )
+    if len(cells) > FEW_CODES:
+        return False
+    return any(cell[0].isdigit() and cell[1:].isalpha() for cell in cells)
 
 
 def _lack_years(cells: list[str]) -> bool:
@@ -138,19 +138,16 @@ def _choices_like(like: Kind, cells: list[str], conventions: Conventions) -> Ite
     settled = [cell for cell in cells if as_trained and cell not in misfits]
     names = ["date"] if like.name == "date" else [like.name, "truth"]
     for rivals in candidates(cells, like.unit):
-        allowed = [k for k in rivals if k.name in names and (k.form.endswith(told) or not k.form)]
-        readers = [kind for kind in allowed if not _misfits(kind, settled)]
+        as_told = [kind for kind in rivals if kind.form.endswith(told) or not kind.form]
+        readers = [kind for kind in as_told if kind.name in names and not _misfits(kind, settled)]
         yield [k for k in readers if all(k.read(cell) == like.read(cell) for cell in settled)]
 
 
 def _settle(readings: dict[Kind, dict[str, float]], conventions: Conventions) -> Kind:
     """Choose between rival readings, as of 1,234 or 03/04/2021, if there is a way to."""
     for kind in readings:
-        if (
-            len(readings) == 1
-            or kind.form == conventions.date_order
-            or kind.form[-1] == conventions.decimal
-        ):
+        is_known = kind.form == conventions.date_order or kind.form[-1:] == conventions.decimal
+        if is_known or len(readings) == 1:
             return kind
     first, second = readings
     doubts = [cell for cell, value in readings[first].items() if value != readings[second][cell]]

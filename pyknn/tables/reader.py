@@ -136,10 +136,12 @@ def _open(source: Path | IO[str], encoding: str) -> Iterator[tuple[str, IO[str]]
     with ExitStack() as stack:
         try:
             if isinstance(source, (str, os.PathLike)):
-                name = "standard input" if source == "-" else os.fspath(source)
-                raw: Any = (
-                    sys.stdin.buffer if source == "-" else stack.enter_context(open(name, "rb"))
-                )
+                raw: Any
+                if source == "-":
+                    name, raw = "standard input", sys.stdin.buffer
+                else:
+                    name = os.fspath(source)
+                    raw = stack.enter_context(open(name, "rb"))
                 if hasattr(raw, "peek") and raw.peek(4)[:4] in (b"PK\3\4", b"\xd0\xcf\x11\xe0"):
                     raise DataError("this is an Excel workbook or a zip, not text. Save it as CSV")
                 raw = _unpack(raw) if name.lower().endswith(".gz") else raw
