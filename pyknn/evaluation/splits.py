@@ -18,7 +18,9 @@ from ..support.points import copies_in
 from ..tables.dataset import Dataset
 from ..tables.encoder import Encoder
 
-NEARLY_ALL = 0.9  # of the steps from one date to the next go the same way, in an ordered file
+NEARLY_ALL = 0.9  # of the steps from one date to the next go the same way, in an ordered file;
+MOST = 0.7  # or this share, which chance does not reach
+LONG = 40  # in so many rows
 
 
 def groups_in(data: Dataset) -> Groups:
@@ -94,7 +96,7 @@ def timeline(data: Dataset) -> tuple[list[int], bool]:
         return rows, False
     days = max(dates, key=orderliness)
     rows.sort(key=lambda row: -inf if isnan(days[row]) else days[row])
-    return rows, orderliness(days) >= NEARLY_ALL
+    return rows, orderliness(days) >= (MOST if len(rows) >= LONG else NEARLY_ALL)
 
 
 def orderliness(days: Vector) -> float:

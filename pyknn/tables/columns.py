@@ -3,7 +3,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -11,6 +10,7 @@ from math import nan
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from .doubts import has_thousands, lack_years, start_with_years
 from .kinds import CATEGORY, TRUTH, Kind, candidates, is_symbol, kind_of_cell, unit_of
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan", "null", "nat"}
@@ -19,8 +19,6 @@ NEARLY_ALL = 0.95  # with this share of numbers or dates in a column, the rest a
 FEW_CODES = 5  # no more different cells like 3G or 4wd are categories, not numbers with a unit
 FEW_UNITS = 3  # more than this, and the cells are text that happens to start with a number
 SAMPLE_SIZE = 2000  # cells that say how much of a column of text is really numbers
-ENOUGH_DATES = 8  # so many are not in order by chance
-_YEAR_FIRST = r"\d\d[-/.](0\d|1[012])[-/.]([012]\d|3[01])\b"
 
 
 class Conventions(NamedTuple):
@@ -29,7 +27,7 @@ class Conventions(NamedTuple):
     missing: Collection[str] | None = None
     decimal: str = ""  # "." or ","
     date_order: str = ""  # "dmy" or "mdy"
-    usual_decimal: str = "."  # "," between semicolons, or if points seem to mark thousands
+    usual_decimal: str = "."  # between semicolons, it is ","
     told_decimal: str = ""  # `decimal` again, if the user gave it
     match_case: bool = False  # whether labels that differ only in case are meant to
 
@@ -78,7 +76,7 @@ def read_column(
     real = filled
     if conventions.missing is None:
         real = [cell for cell in filled if not stands_for_no_number(cell)]
-    if filled and not like and (not real or _are_codes(real) or _lack_years(real)):
+    if filled and not like and (not real or _are_codes(real)):
         return Column(CATEGORY, cells)
     choices = _choices_like(like, real, conventions) if like else candidates(real, _unit(real))
     for rivals in choices:
@@ -89,8 +87,12 @@ def read_column(
                 readings[kind] = {cell: kind.read(cell) for cell in wanted}
         if readings:
             kind = _settle(readings, conventions)
-            if kind.name == "date" and not like and not conventions.date_order:
-                _refuse_if_year_first(readings[kind])
+            if kind.name == "date" and not like:
+                if lack_years(readings[kind]):
+                    return Column(CATEGORY, cells)
+                if not conventions.date_order and start_with_years(readings[kind]):
+                    advice = "If so, write years in full; if not, say --day-first"
+                    raise BadCell(real[0], f"may start with its year. {advice}")
             return Column(kind, [readings[kind].get(cell, nan) for cell in cells])
     if like:
         problem = f"is not {_describe(like)}, as this column was in training"
@@ -102,18 +104,6 @@ def _are_codes(cells: list[str]) -> bool:
     if len(cells) > FEW_CODES:
         return False
     return any(cell[0].isdigit() and cell[1:].isalpha() for cell in cells)
-
-
-def _lack_years(cells: list[str]) -> bool:
-    """Excel writes a month as May-24. But if it is mostly the numbers that differ, they are days.
-
-    >>> _lack_years(["May-24", "Jun-24"]), _lack_years(["May-24", "May-25", "May-26"])
-    (False, True)
-    """
-    if not all(re.fullmatch(r"[A-Za-z]+-([012]?\d|3[01])", cell) for cell in cells):
-        return False
-    months, numbers = zip(*[cell.split("-") for cell in cells])
-    return len(set(numbers)) > 2 * len(set(months))
 
 
 def _unit(cells: list[str]) -> str:
@@ -152,37 +142,28 @@ def _settle(readings: dict[Kind, dict[str, float]], conventions: Conventions) ->
     first, second = readings
     doubts = [cell for cell, value in readings[first].items() if value != readings[second][cell]]
     if not doubts:
-        return first
+        return second if second.form == conventions.usual_decimal else first
     if first.name == "date":
         raise BadCell(doubts[0], "could be either date. Say --day-first or --month-first")
     among_wholes = len(doubts) < len(readings[first])
     if conventions.usual_decimal in doubts[0]:
-        if not (first.unit and among_wholes):
+        if not (among_wholes and (first.unit or has_thousands("\0".join(readings[first])))):
             return first if conventions.usual_decimal == "." else second
     elif conventions.usual_decimal == "." and (first.unit or among_wholes):
         return first  # $1,200; or 950 and 1,200
     raise BadCell(doubts[0], "may have a thousands mark. Say --decimal-point or --decimal-comma")
 
 
-def _refuse_if_year_first(days: dict[str, float]) -> None:
-    """23-01-31 and 23-02-01 pass for 2031 and 2001. The clue is that only their text is sorted."""
-    cells = list(days)
-    if len(cells) < ENOUGH_DATES or not all(map(re.compile(_YEAR_FIRST).match, cells)):
-        return
-    by_text = sorted(cells)
-    if cells in (by_text, by_text[::-1]) and by_text != sorted(cells, key=days.__getitem__):
-        raise BadCell(cells[0], "may start with its year. Write years in full, or say --day-first")
-
-
 def _as_text(cells: list[str], name: str, real: list[str]) -> Column:
     """No kind reads all the cells. They are categories, unless the odd ones look like mistakes."""
     sample = Counter(filter(set(real).__contains__, cells[:: 1 + len(cells) // SAMPLE_SIZE]))
     has_units = len(set(filter(None, map(unit_of, sample)))) <= FEW_UNITS
-    total, alike = sum(sample.values()), 0
+    counts = []  # of the cells that look like numbers or dates
     for cell, count in sample.items():
         if kind_of_cell(cell) or (has_units and unit_of(cell) and not _are_codes([cell])):
-            alike += count
-    if alike <= total / 2:
+            counts.append(count)
+    total, alike = sum(sample.values()), sum(counts)
+    if alike <= total / 2 and len(counts) <= max(FEW_CODES, len(sample) / 2):
         return Column(CATEGORY, cells)
     kinds = [kind for rivals in candidates(real, _unit(real)) for kind in rivals if kind != TRUTH]
     kind = min(kinds, key=lambda kind: len(_misfits(kind, real[:SAMPLE_SIZE])))

@@ -24,7 +24,7 @@ from .schema import (
     task_for,
 )
 from .table import Origin, Table
-from .totals import refuse_totals, without_totals
+from .totals import without_totals
 
 Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
 
@@ -121,8 +121,6 @@ def prepare(
     table = without_totals(as_table(data))
     place = find_target(table, target)
     as_categories = find_all(table, categorical).union(table.categorical)
-    if 0 not in as_categories:
-        refuse_totals(table)
     columns, notes = choose_features(table, place, features, ignore, as_categories)
     column = table.column(place, CATEGORY if place in as_categories else None)
     task = task or task_for(table.names[place], column)

@@ -28,8 +28,6 @@ _DELIMITER_HINT = r'(?i)"?sep=(.)["\s,;]*$'  # Excel's first line
 _NO_ROW = rf"{_DELIMITER_HINT}|#(\s|#|$)|[\s,;]*$"  # that, a comment, or bare separators
 _LIBSVM = r"\S+( +(qid|\d+):[-+.\de]+)+\s*"
 _COMMA_IN_NO_NUMBER = r"\D,|,\D|,\d+,(?!\d\d\d\b|\d\d,)"  # the last is as in 7,45,1
-_HUNDREDS = r"(?<!\S)\d\d\d(?!\S)"
-_ROUND_THOUSANDS = r"(?<!\S)\d{1,3}\.\d\d0(?!\S)"
 # A cell like 1,5 or 0.125, whose mark cannot be one of thousands.
 _FRACTION = r"(?m)^[^\w\n]*(?=\d+[.,](?:\d\d?|\d{4,})\b|0|\d{4})\d+([.,])\d+[^\w\n]*$"
 
@@ -44,7 +42,6 @@ class Layout(NamedTuple):
     decimal: str = ""  # the mark that the first rows show to be the decimal one
     categorical: Collection[int] = ()
     notes: Sequence[str] = ()
-    usual_decimal: str = "."  # the likelier mark, if they show none
 
 
 def find_layout(
@@ -85,10 +82,7 @@ def find_layout(
         names = [" ".join(name.split()) for name in names]
         names[0] = re.sub(r"^# ?(?=\w)", "", names[0])
     notes = [f"skipped {count_of(titles, 'line')} of text above the table"] if titles else []
-    decimal = _decimal_mark([top, *body])
-    european = dialect.delimiter == ";" or (not decimal and any(map(_has_thousands, zip(*body))))
-    usual = "," if european else "."
-    return Layout(dialect, width, line - first, names, decimal, (), notes, usual)
+    return Layout(dialect, width, line - first, names, _decimal_mark([top, *body]), notes=notes)
 
 
 def _blank_out_comments(lines: list[str]) -> list[str]:
@@ -233,12 +227,6 @@ def _refuse_if_ragged(title: Row, width: int, line: int) -> None:
             f"line {line}: it has {count_of(len(title), 'cell')}, but the table has "
             f"{width} columns. Mend it, or say --skip-rows {line}"
         )
-
-
-def _has_thousands(column: Sequence[str]) -> bool:
-    """Whoever writes 950, and not 950.000, would write 1.02 and not 1.020 if it were a fraction."""
-    text = " ".join(column)
-    return "." in text and all(re.search(cell, text) for cell in (_HUNDREDS, _ROUND_THOUSANDS))
 
 
 def _decimal_mark(rows: list[Row]) -> str:

@@ -88,10 +88,9 @@ def read_in_parts(
             layout = find_layout(lines, first, delimiter, header, known)
         if names is not None and len(names) != layout.width:
             raise DataError(f"there are {len(names)} names for its {layout.width} columns")
+        usual = "," if layout.dialect.delimiter == ";" else "."
         conventions = told._replace(
-            decimal=told.decimal or layout.decimal,
-            usual_decimal=layout.usual_decimal,
-            told_decimal=told.decimal,
+            decimal=told.decimal or layout.decimal, usual_decimal=usual, told_decimal=told.decimal
         )
         body = filter(None, chain(["".join(lines[layout.body :])], blocks))
         del lines

@@ -135,7 +135,7 @@ def _check_categories(table: Table, name: str, column: Column) -> Iterator[str]:
 def _is_named_as_id(name: str) -> bool:
     """Match "id", "PassengerId", "user_id" and "index", but not "acid" or "heat index"."""
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=I[dD])", " ", name)).strip().lower()
-    marks = r"(.* )?(id|uuid)|id( .*)?|(row ?)?(index|idx)|row ?(id|no|num|number|names)"
+    marks = r"(.* )?(id|uuid)|id( .*)?|(row ?)?(index|idx)|row ?(id|no|num|number|names)|level 0"
     return bool(re.fullmatch(marks, words))
 
 
@@ -155,7 +155,7 @@ def _why_left_out(table: Table, place: int) -> str:
         return "mostly unique text" if len(set(filled)) > max(FEW_TEXTS, len(filled) / 2) else ""
     if all(map(isnan, values)):
         return "empty"
-    if name == "X" and "Y" not in table.names:  # R's name for them, unless it is a coordinate
+    if re.fullmatch(r"X(\.\d)?", name) and "Y" not in table.names:  # R's names, or a coordinate
         name = "row"
     name = fold(name)
     if len(table) < LONG_ENOUGH and name not in ("#", "no", "no."):

@@ -15,6 +15,7 @@ from ..support.points import are_packed, take
 from ..support.processes import Jobs, parallel_map
 from ..support.text import fold, some_of
 from .columns import BadCell, Column, Conventions, read_column, tidy
+from .doubts import has_thousands
 from .kinds import SWAP_MARKS, Kind
 
 Origin = Union[int, str]  # where a row came from: a line of a file, or a whole file
@@ -181,16 +182,16 @@ class Table:
         if like and like.name != "number":
             return None
         mark = self.conventions.decimal or (like.form[-1] if like else "")
-        kind = Kind("number", mark or ".")
+        kind = Kind("number", mark or self.conventions.usual_decimal)
         if (known := self._plain.get(place)) and known.kind == kind:
             return known
         if are_packed(pieces):
             return Column(kind, b"".join(pieces))
-        point_in_doubt = not mark and self.conventions.usual_decimal == ","
         values = array("d")
         for piece in pieces:
             if isinstance(piece, str):
-                if "_" in piece or (point_in_doubt and "." in piece):
+                in_doubt = not mark and "." in piece and (kind.form == "," or has_thousands(piece))
+                if in_doubt or "_" in piece:
                     return None
                 if mark == ",":
                     piece = piece.translate(SWAP_MARKS)

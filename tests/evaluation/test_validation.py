@@ -169,6 +169,8 @@ def test_rows_nearly_in_order_of_date():
     two_shops = [[shop, *row] for shop in "ab" for row in rows]
     for nearly in late_entry, two_shops:
         assert min(cross_validate(model, nearly).actual) == 25.5
+    short_series = [[shop, *row] for shop in "abcdefghij" for row in rows[:5]]
+    assert set(cross_validate(model, short_series).actual) == {5.5}
     hours = [[f"{hour % 24:02}:00", hour + 0.5] for hour in range(72)]
     assert cross_validate(model, hours).tested == 72
 

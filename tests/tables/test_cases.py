@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pyknn import DataError, read_table
+from pyknn import DataError, KNNRegressor, cross_validate, read_table
 from pyknn.tables.dataset import prepare
 
 from ..helpers import FIXTURES, table
@@ -78,13 +78,23 @@ def test_a_quoted_cell_may_hold_commas_and_lines(cli):
     ("rows", "line"),
     [
         ("a,1,5 b,2,6 c,4,7 Total,7,18 Average,2.3,6", 5),
+        ("a,1,5 b,2,6 c,4,7 Sum,7,18 Average,2.3,6", 5),
         ("Total,7,18 a,1,5 b,2,6 c,4,7", 2),
         ("a,1,5 b,2,6 Subtotal,3,11 c,4,7 d,1,1 Subtotal,5,8", 4),
     ],
 )
 def test_totals_among_the_rows_are_refused(rows, line):
+    totalled = table("\n".join(["name,x,y", *rows.split()]))
     with pytest.raises(DataError, match=f"line {line}, column 1.*totals"):
-        prepare(table("\n".join(["name,x,y", *rows.split()])))
+        prepare(totalled)
+    with pytest.raises(DataError, match="totals"):
+        cross_validate(KNNRegressor(1), table("name,x,y\na,1,5\nb,2,6\n"), test=totalled)
+
+
+@pytest.mark.parametrize("last", ["All,15,150,1500", "Total,3,30,1500"])
+def test_a_last_row_of_margins_or_of_means_and_a_sum(last):
+    rows = "".join(f"a,{n},{10 * n},{100 * n}\n" for n in range(1, 6))
+    assert len(prepare(table(f"name,x,z,y\n{rows}{last}\n")).answers) == 5
 
 
 def test_a_category_may_be_named_total():
@@ -98,7 +108,8 @@ def test_a_category_may_be_named_total():
         (",Unnamed: 0,a,b,y", 2, ["a", "b"]),
         ("Unnamed: 0.1,Unnamed: 0,a,b,y", 2, ["a", "b"]),
         ("...1,a,b,y", 1, ["a", "b"]),
-        ("X,a,b,y", 1, ["a", "b"]),
+        (",X.1,X,a,b,y", 3, ["a", "b"]),
+        ("level_0,index,a,b,y", 2, ["a", "b"]),
         ("X,Y,b,kind", 1, ["X", "Y", "b"]),
     ],
 )
@@ -112,6 +123,8 @@ def test_a_target_of_numbers_and_some_text():
     quantities = [[x, f"{2.5 * x}" if x % 10 else "#DIV/0!"] for x in range(1, 51)]
     with pytest.raises(DataError, match=r"row 9.*regression needs numbers, not '#DIV/0!'"):
         prepare(quantities)
+    with pytest.raises(DataError, match="regression needs numbers"):
+        prepare([[x, f"{x}.5" if x > 40 else "<0.5"] for x in range(70)])
     for labels in [*"123", "4+"], [*map(str, range(30)), *"ABCDEF"]:
         assert prepare(list(enumerate(labels * 5))).schema.task == "classify"
 

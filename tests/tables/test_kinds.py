@@ -115,9 +115,29 @@ def test_short_years_in_order_are_not_taken_to_come_first():
 def test_months_as_excel_writes_them_are_not_days_of_no_year():
     months = [datetime(year, month, 1) for year in range(1998, 2003) for month in range(1, 13)]
     assert column(f"{month:%b-%y}" for month in months).values == list(map(days, months))
+    for step in 3, 12:
+        ends = [datetime(2013 + n // 12, 1 + n % 12, 1) for n in range(2, 144, step)]
+        assert column(f"{month:%b-%y}" for month in ends).values == list(map(days, ends))
     for step in 1, 7:
         daily = [f"{EPOCH + timedelta(day):%b-%d}" for day in range(0, 365, step)]
         assert column(daily).values == daily
+
+
+def test_a_month_of_days_is_not_taken_for_years():
+    with pytest.raises(DataError, match="may start with its year"):
+        column(f"24-05-{day:02}" for day in range(1, 32))
+
+
+def test_a_doubt_about_one_column_leaves_the_others_alone():
+    assert table('dose,pay\n250,900\n1.250,"1,030"\n').column(1).values == [900, 1030]
+
+
+@pytest.mark.parametrize("gap", ["", "NA;4\n"])
+def test_whole_numbers_between_semicolons_do_not_settle_a_later_point(gap):
+    model = Model(KNNClassifier(1)).fit(table(f"x;y\n1;1\n500;2\n990;3\n{gap}"))
+    assert model.predict(table("x;z\n1.5;a\n")) == model.predict(table("x;z\n1,5;a\n")) == [1]
+    with pytest.raises(DataError, match="thousands mark"):
+        model.predict(table("x;z\n950;a\n1.020;a\n"))
 
 
 def test_days_may_be_ordinals():
@@ -195,7 +215,6 @@ YEAR_FIRST = "day,y\n" + "".join(f"{year}-{month:02}-01,{month}\n" for year, mon
 ADVICE = [  # a file, the flags to follow its message with, and then its first column
     ("x\ty\n950\t1\n1.020\t2\n", "--decimal-comma", [950, 1020]),
     (YEAR_FIRST, "--day-first", [days(datetime(2001, month, day)) for day, month in MONTHLY]),
-    ("kind,y\na,1\nb,2\nTotal,3\nMean,1.5\n", "--categorical 1", ["a", "b", "Total", "Mean"]),
     (
         "x,y\n" + "".join(f"{x},{x}.5\n" for x in range(7)) + "7,<1\n8,<1\n",
         "--task classify",
