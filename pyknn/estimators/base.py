@@ -133,6 +133,7 @@ class Predictor(Estimator):
     _task: str  # "classify" or "regress"
     balance = False
     _uses_distances = False  # then its points are scaled first, and it needs them again to load
+    _learns_from_gaps = True  # from rows whose missing cells have been filled
 
     def _wanted(self, names: Sequence[str]) -> list[str]:
         """Pick the features out of a table's names, if the settings say which they are."""

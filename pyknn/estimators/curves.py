@@ -39,6 +39,7 @@ class CurveRegression(Regressor):
     """
 
     _name = "curve"
+    _learns_from_gaps = False  # a made-up measurement would bias the parameters
 
     def __init__(
         self,
@@ -97,7 +98,8 @@ class CurveRegression(Regressor):
         exact = None if callable(self.formula) else _Curve(self.formula, self._slots, True)
         loss = CurveLoss(self._curve, exact, checked.columns, targets)
         given = [float(start[name]) if name in start else None for name in parameters]
-        loss, theta = find_start(loss, given)
+        may_wave = callable(self.formula) or re.search(r"\b(sin|cos)\b", self.formula)
+        loss, theta = find_start(loss, given, bool(may_wave))
         descent, _ = minimize(loss, theta, check_count("iterations", self.iterations), trace)
         theta, self.iterations_, self.converged_, self.history_ = descent
         self.parameters_ = dict(zip(parameters, theta))

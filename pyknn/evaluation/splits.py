@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from heapq import heapreplace
 from itertools import chain, filterfalse
 from math import inf, isnan
@@ -17,6 +18,8 @@ from ..support.errors import DataError, UsageError
 from ..support.points import copies_in
 from ..tables.dataset import Dataset
 from ..tables.encoder import Encoder
+from ..tables.kinds import Kind
+from ..tables.table import where
 
 NEARLY_ALL = 0.9  # of the steps from one date to the next go the same way, in an ordered file;
 MOST = 0.7  # or this share, which chance does not reach
@@ -92,6 +95,8 @@ def timeline(data: Dataset) -> tuple[list[int], bool]:
     rows = list(range(len(data.answers)))
     columns = zip(data.schema.features, data.columns)
     dates = [column for feature, column in columns if feature.kind.name == "date"]
+    with suppress(ValueError):  # a frame may have dates as the names of its rows
+        dates.append([Kind("date").read(where(origin)) for origin in data.origins])
     if not dates:
         return rows, False
     days = max(dates, key=orderliness)

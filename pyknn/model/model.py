@@ -105,7 +105,8 @@ class Model:
             spare = [name for name in table.names if name not in wanted]
             if target is None and table.names[-1] in wanted and spare:
                 target = spare[-1]
-        return prepare(table, task, target, features, ignore, categorical)
+        rows = prepare(table, task, target, features, ignore, categorical)
+        return rows if self.estimator._learns_from_gaps else rows.whole_rows()
 
     def _columns(self, table: Data) -> list[Values]:
         """Find the model's features in a table: by name, or by position with no header."""

@@ -3,9 +3,11 @@
 
 from __future__ import annotations
 
+from cmath import rect
 from collections.abc import Sequence
 from itertools import islice
 from math import dist, inf, remainder, tau
+from operator import mul
 from random import Random
 
 from ..core.descent import Vector
@@ -19,10 +21,16 @@ ROUNDS = 3  # of the search, and one more for each parameter that is not linear
 GUESSES = 120  # in a round,
 FOLLOWED = 5  # the best of which are followed
 TRIAL_STEPS = 12  # for this many steps
-MOST_WAVES = 150  # in radians, across the data
+MOST_WAVES = 150  # in radians across the data, for a guess;
+SLOWEST_WAVE = 30  # but we also look for a wave, from this quick, which a trend is not,
+QUICKEST_WAVE = 10_000  # to this,
+WAVE_ROWS = 300  # in so many rows
+WAVE_SHARE = 0.3  # of the guesses are of that wave
 
 
-def find_start(loss: CurveLoss, given: Sequence[float | None]) -> tuple[CurveLoss, list[float]]:
+def find_start(
+    loss: CurveLoss, given: Sequence[float | None], may_wave: bool
+) -> tuple[CurveLoss, list[float]]:
     """Return the loss, knowing which parameters are linear, and a start with none left out.
 
     Half of the guesses are wholly new, and the rest keep some parts of one of the best so far.
@@ -36,12 +44,16 @@ def find_start(loss: CurveLoss, given: Sequence[float | None]) -> tuple[CurveLos
     rows = random.sample(range(loss.rows), min(loss.rows, TRIAL_ROWS))
     columns = [take(column, rows) for column in loss.columns]
     trial = CurveLoss(loss.curve, loss.complex_curve, columns, take(loss.targets, rows))
+    waves = []  # a frequency and a period, in radians and in turns
+    for column in loss.columns if may_wave else ():
+        speed = strongest_wave(column, loss.targets)
+        waves += [speed, speed / tau, 1 / speed, tau / speed]
 
     def guess(parent: Sequence[float | None]) -> list[float]:
         theta = []
         for fixed, inherited in zip(given, parent):
             value = inherited if fixed is None and random.random() < 0.5 else fixed
-            theta.append(_draw(random, trial) if value is None else value)
+            theta.append(_draw(random, trial, waves) if value is None else value)
         return theta
 
     trial = trial.knowing_linear([guess(given) for _ in range(GUESSES)])
@@ -59,15 +71,38 @@ def find_start(loss: CurveLoss, given: Sequence[float | None]) -> tuple[CurveLos
         found.sort()
     if not found or found[0][0] == inf:
         raise FitError(
-            "at every guess, the formula overflowed or had no value on some row, as log(0) has "
-            "none. Check it against the range of each column, or give another --start"
+            "at every guess, the formula overflowed or had no value on some row, as log(0) and "
+            "1/0 have none. Check it against the range of each column, or give another --start"
         )
     return loss, _plainest(loss, found[0][1])
 
 
-def _draw(random: Random, loss: CurveLoss) -> float:
+def strongest_wave(xs: Vector, ys: Vector) -> float:
+    """Find the speed, in radians for each unit of x, of the wave that best matches the rows.
+
+    Wind the rows round a circle at ever higher speeds. At the right one, the peaks all fall on
+    one side, so their sum is largest. Guessing alone would seldom hit so narrow a target.
+
+    >>> round(tau / strongest_wave(range(240), [x % 24 for x in range(240)]))
+    24
+    """
+    step = 1 / (max(xs) - min(xs) or 1)  # a speed that turns one radian across all the rows
+    rows = Random(0).sample(range(len(xs)), min(len(xs), WAVE_ROWS))
+    mean = sum(take(ys, rows)) / len(rows)
+    arrows: list[complex] = [y - mean for y in take(ys, rows)]
+    turns = [rect(1, x * step) for x in take(xs, rows)]
+    strengths = []
+    for radians in range(1, min(3 * len(set(xs)), QUICKEST_WAVE)):
+        arrows = list(map(mul, arrows, turns))
+        strengths.append((radians > SLOWEST_WAVE, abs(sum(arrows)), radians))
+    return step * max(strengths)[-1]
+
+
+def _draw(random: Random, loss: CurveLoss, waves: Vector) -> float:
     """Guess a parameter. It may be a plain number, a place or a width along a column, the
     reciprocal of either (a rate), a factor of growth, or about the size of the targets."""
+    if waves and random.random() < WAVE_SHARE:
+        return random.choice(waves)
     column = random.choice(loss.columns)
     span = max(column) - min(column) or 1
     place = random.choice(column) or span

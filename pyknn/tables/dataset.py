@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import compress, count
 from math import isnan
 from typing import Any, NamedTuple, Union
 
@@ -98,6 +98,20 @@ class Dataset(NamedTuple):
         answers, origins = take(self.answers, rows), take(self.origins, rows)
         return self._replace(columns=columns, answers=answers, origins=origins)
 
+    def whole_rows(self) -> Dataset:
+        """Return the rows that have no missing number."""
+        gaps: set[int] = set()
+        for feature, column in zip(self.schema.features, self.columns):
+            if not feature.categorical:
+                gaps.update(compress(count(), map(isnan, column)))
+        if not gaps:
+            return self
+        if len(gaps) == len(self.answers):
+            raise DataError(f"{self.source}: every row has a missing cell")
+        whole = self.take([row for row in range(len(self.answers)) if row not in gaps])
+        skipped = f"skipped {count_of(len(gaps), 'row')} with a missing cell"
+        return whole._replace(notes=[*self.notes[:-1], skipped])  # the last said they were filled
+
 
 Data = Union[Table, Dataset, Iterable[Any]]  # the last is anything that `Table.from_rows` takes
 
@@ -122,8 +136,9 @@ def prepare(
     place = find_target(table, target)
     as_categories = find_all(table, categorical).union(table.categorical)
     columns, notes = choose_features(table, place, features, ignore, as_categories)
-    column = table.column(place, CATEGORY if place in as_categories else None)
-    task = task or task_for(table.names[place], column)
+    declared = place in as_categories
+    column = table.column(place, CATEGORY if declared and not table.given else None)
+    task = task or ("classify" if declared else task_for(table.names[place], column))
     kind = column.kind
     if task == "classify":  # labels come back as they were given
         types = set(map(type, table.given[place])) if table.given else set()

@@ -82,7 +82,9 @@ def _are_classes(name: str, column: Column) -> bool:
 
 def find_all(table: Table, names: ColumnNames) -> set[int]:
     """Return the places of some columns, or of just one."""
-    return set(map(table.find, [names] if isinstance(names, (str, int)) else names or ()))
+    if names is None:
+        return set()
+    return set(map(table.find, [names] if isinstance(names, (str, int)) else names))
 
 
 def choose_features(

@@ -4,18 +4,18 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from math import isfinite
 from typing import Any, Union
 
-from ..support.checks import as_list
 from ..support.errors import DataError, UsageError
 from ..support.points import are_packed, take
 from ..support.processes import Jobs, parallel_map
 from ..support.text import fold, some_of
 from .columns import BadCell, Column, Conventions, read_column, tidy
 from .doubts import has_thousands
+from .frames import as_cell, columns_of, declared_categories, row_names
 from .kinds import SWAP_MARKS, Kind
 
 Origin = Union[int, str]  # where a row came from: a line of a file, or a whole file
@@ -84,31 +84,16 @@ class Table:
     @classmethod
     def from_rows(cls, rows: Any, names: Iterable[object] | None = None) -> Table:
         """Make a table from dictionaries, from lists with or without names, or from a frame."""
-        if hasattr(rows, "columns"):  # a frame's columns each have a type of their own
-            if len(set(rows.columns)) < len(rows.columns):
-                raise DataError("the frame has two columns of one name")
-            given = [rows[name].to_list() for name in rows.columns]
-            names = names or rows.columns
-        else:
-            rows = as_list(rows, "the rows")
-            if all(isinstance(row, Mapping) for row in rows):
-                names = dict.fromkeys(chain.from_iterable(rows))
-                rows = [map(row.get, names) for row in rows]
-            if any(isinstance(row, (str, Mapping)) for row in rows):
-                raise UsageError("give a table from read_table, or a list of rows")
-            rows = [as_list(row, "a row") for row in rows]
-            given = list(zip(*rows)) if len(set(map(len, rows))) == 1 else []
+        given, names = columns_of(rows, names)
         header = None if names is None else [str(name).strip() for name in names]
         if not given or not given[0] or len(header or given) != len(given):
             raise DataError("there must be some rows, each with one cell for each column")
-        pieces = []
-        for column in given:
-            cells = ["" if value is None else str(value).replace("\0", "") for value in column]
-            pieces.append([pack(cells)])
-        origins = [f"row {row}" for row in range(len(given[0]))]
+        pieces = [[pack(list(map(as_cell, column)))] for column in given]
+        origins = row_names(rows, len(given[0]))
+        categorical = declared_categories(rows)
         has_floats = float in map(type, chain(*given))  # which Python writes with a point
         conventions = Conventions(decimal="." if has_floats else "")
-        return cls("the rows", header, pieces, origins, conventions, given=given)
+        return cls("the rows", header, pieces, origins, conventions, (), categorical, given=given)
 
     def without_last_row(self, note: str) -> Table:
         """Return the table less its last row, with a note to say why."""
@@ -130,6 +115,8 @@ class Table:
 
     def find(self, column: str | int, by_number: bool = True) -> int:
         """Return the place, from 0, of a column given by its name or its number from 1."""
+        if hasattr(column, "__len__") and not isinstance(column, (str, tuple)):
+            raise UsageError("give a column of the table by its name or number, not its values")
         places = self.matching(str(column))
         if len(places) == 1:
             return places[0]

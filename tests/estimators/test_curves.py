@@ -188,3 +188,21 @@ def test_a_function_cannot_be_saved(tmp_path):
     model = Model(CurveRegression(lambda x, a: a * x)).fit([[1, 2.5], [2, 5]])
     with pytest.raises(UsageError, match="function"):
         model.save(tmp_path / "m.json")
+
+
+@pytest.mark.parametrize(
+    ("formula", "speed"),
+    [("a * sin(2 * pi * x / w + p) + c", 24), ("a * cos(w * x + p) + b * x + c", math.tau / 24)],
+)
+def test_a_month_of_daily_waves_needs_no_start(formula, speed):
+    random, hours = Random(0), range(720)
+    ys = [15 + 5 * math.sin(math.tau * hour / 24 + 1) + random.gauss(0, 0.5) for hour in hours]
+    curve = CurveRegression(formula).fit([[hour] for hour in hours], ys)
+    assert abs(curve.parameters_["w"]) == pytest.approx(speed, rel=1e-3)
+
+
+def test_a_row_with_no_measurement_is_skipped():
+    rows = [{"S": s, "v": 50 * s / (4 + s)} for s in (1, 2, 5, 10, 20, 50)]
+    model = Model(CurveRegression("V * S / (K + S)")).fit([*rows, {"S": None, "v": 47}])
+    assert model.estimator.parameters_ == pytest.approx({"V": 50, "K": 4})
+    assert model.notes_ == ["skipped 1 row with a missing cell"]

@@ -161,6 +161,34 @@ def test_dates_in_frames():
         assert model.predict([["2021-03-31"]]) == pytest.approx([75])
 
 
+def test_a_frame_may_declare_categories():
+    sites, ys = [1, 2, 3] * 10, [10.5, 50.5, 10.5] * 10
+    by_pandas = pd.DataFrame({"site": pd.Categorical(sites), "y": ys})
+    by_polars = pl.DataFrame(
+        {"site": pl.Series(list(map(str, sites)), dtype=pl.Categorical), "y": ys}
+    )
+    for frame in by_pandas, by_polars:
+        model = pyknn.Model(pyknn.LinearRegression()).fit(frame, "y", features=frame.columns[:1])
+        assert model.predict(frame) == pytest.approx(ys)
+    labels = pyknn.Model(pyknn.KNNClassifier(1)).fit(by_pandas, "site").predict(by_pandas)
+    assert labels[1] == 2
+    with pytest.raises(pyknn.UsageError, match="not its values"):
+        model.fit(by_pandas, by_pandas.y)
+
+
+def test_durations_count_days():
+    frame = pd.DataFrame({"wait": pd.to_timedelta(range(30), unit="h"), "y": np.arange(30) * 1.5})
+    model = pyknn.Model(pyknn.LinearRegression()).fit(frame, "y")
+    assert model.estimator.coefficients_ == pytest.approx([36])
+
+
+def test_a_frame_indexed_by_date_is_tested_on_its_latest_rows():
+    days = pd.date_range("2020", periods=30, tz="Asia/Tokyo")
+    frame = pd.DataFrame({"x": np.arange(30) % 7, "y": np.arange(30) + 0.5}, index=days)
+    result = pyknn.cross_validate(pyknn.Model(pyknn.KNNRegressor()), frame, "y")
+    assert list(result.actual) == list(frame.y[-6:])
+
+
 def test_whole_numbers_that_name_columns():
     frame = pd.DataFrame(POINTS[:, :3])
     assert pyknn.Model(pyknn.KNNRegressor()).fit(frame, target=2).schema_.target.place == 2
