@@ -23,7 +23,7 @@ from ..tables.table import where
 
 NEARLY_ALL = 0.9  # of the steps from one date to the next go the same way, in an ordered file;
 MOST = 0.7  # or this share, which chance does not reach
-LONG = 40  # in so many rows
+LONG = 25  # in so many rows
 
 
 def groups_in(data: Dataset) -> Groups:
