@@ -52,7 +52,7 @@ class Formula:
         self.names: list[str] = []
         plain = re.sub(r"`([^`]+)`|(?<![\w.])([^\W\d]\w*)\b(?!\s*\()", self._rename, text)
         try:
-            if re.search(r"[#\\]|\b[\d.]+(?!e[-+]?\d)[a-z]", plain):  # a comment, an escape, or 2x
+            if re.search(r"[#\\]|\b[\d.]+(e[-+]?\d+)?[a-df-z]", plain):  # a comment, an escape, 2x
                 raise SyntaxError
             tree = ast.parse(" ".join(plain.replace("^", "**").split()), mode="eval")
             body = self._write(tree.body, depth=0)
