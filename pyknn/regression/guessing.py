@@ -5,10 +5,12 @@ from __future__ import annotations
 
 from cmath import rect
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 from math import dist, inf, remainder, tau
 from operator import mul
 from random import Random
+from typing import Optional
 
 from ..core.descent import Vector
 from ..support.errors import FitError
@@ -27,35 +29,26 @@ QUICKEST_WAVE = 10_000  # to this,
 WAVE_ROWS = 300  # in so many rows
 WAVE_SHARE = 0.3  # of the guesses are of that wave
 
+Start = Sequence[Optional[float]]  # a value for each parameter, or None if it is to be guessed
 
-def find_start(
-    loss: CurveLoss, given: Sequence[float | None], may_wave: bool
-) -> tuple[CurveLoss, list[float]]:
-    """Return the loss, knowing which parameters are linear, and a start with none left out.
 
-    Half of the guesses are wholly new, and the rest keep some parts of one of the best so far.
-    """
+def find_start(loss: CurveLoss, given: Start, may_wave: bool) -> tuple[CurveLoss, list[float]]:
+    """Return the loss, knowing which parameters are linear, and a start with none left out."""
     if None not in given:
         theta = [value or 0.0 for value in given]
         if loss.cost(theta) == inf:
             raise FitError("at the start, the formula overflows or has no value on some row")
         return loss.knowing_linear([theta]), theta
+    return _search(loss, given, _waves(loss) if may_wave else [])
+
+
+def _search(loss: CurveLoss, given: Start, waves: Vector) -> tuple[CurveLoss, list[float]]:
+    """Half of the guesses are wholly new, and the rest keep parts of one of the best so far."""
     random = Random(0)
     rows = random.sample(range(loss.rows), min(loss.rows, TRIAL_ROWS))
     columns = [take(column, rows) for column in loss.columns]
     trial = CurveLoss(loss.curve, loss.complex_curve, columns, take(loss.targets, rows))
-    waves = []  # a frequency and a period, in radians and in turns
-    for column in loss.columns if may_wave else ():
-        speed = strongest_wave(column, loss.targets)
-        waves += [speed, speed / tau, 1 / speed, tau / speed]
-
-    def guess(parent: Sequence[float | None]) -> list[float]:
-        theta = []
-        for fixed, inherited in zip(given, parent):
-            value = inherited if fixed is None and random.random() < 0.5 else fixed
-            theta.append(_draw(random, trial, waves) if value is None else value)
-        return theta
-
+    guess = partial(_guess, random, trial, waves, given)
     trial = trial.knowing_linear([guess(given) for _ in range(GUESSES)])
     loss = CurveLoss(loss.curve, loss.complex_curve, loss.columns, loss.targets, trial.linear)
     found: list[tuple[float, list[float]]] = []  # each with its cost on all the rows
@@ -75,6 +68,26 @@ def find_start(
             "1/0 have none. Check it against the range of each column, or give another --start"
         )
     return loss, _plainest(loss, found[0][1])
+
+
+def _guess(
+    random: Random, loss: CurveLoss, waves: Vector, given: Start, parent: Start
+) -> list[float]:
+    """Keep the given parameters, inherit about half of the others, and draw the rest."""
+    theta = []
+    for fixed, inherited in zip(given, parent):
+        value = inherited if fixed is None and random.random() < 0.5 else fixed
+        theta.append(_draw(random, loss, waves) if value is None else value)
+    return theta
+
+
+def _waves(loss: CurveLoss) -> list[float]:
+    """Give each column's strongest wave as a frequency and a period, in radians and in turns."""
+    waves = []
+    for column in loss.columns:
+        speed = strongest_wave(column, loss.targets)
+        waves += [speed, speed / tau, 1 / speed, tau / speed]
+    return waves
 
 
 def strongest_wave(xs: Vector, ys: Vector) -> float:
