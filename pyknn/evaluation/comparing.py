@@ -20,7 +20,7 @@ from ..tables.dataset import Data, Dataset, prepare
 from ..tables.encoder import Encoder
 from ..tables.schema import ColumnName
 from .results import Evaluation
-from .splits import timeline
+from .splits import in_order_of_date
 from .validation import FOLDS, cross_validate
 
 LARGE = 3000  # rows, past which one hold-out is as telling as folds
@@ -53,7 +53,8 @@ def compare(table: Data, target: ColumnName | None = None, **options: Any) -> li
     data = prepare(table, target=target, **{n: options.pop(n) for n in COLUMNS if n in options})
     split = {n: options.pop(n) for n in (*SPLITS, "shuffle", "seed", "jobs") if n in options}
     chosen: State = {}
-    if len(data.answers) > LARGE and not any(map(split.get, SPLITS)) and not timeline(data)[1]:
+    is_told = any(map(split.get, SPLITS))
+    if len(data.answers) > LARGE and not is_told and not in_order_of_date(data):
         chosen = {"holdout": HOLDOUT}
     candidates = _candidates(data, options)
     attempt = partial(_attempt, data, split, chosen, may_skip="method" not in options)

@@ -90,18 +90,26 @@ def count_held(fraction: float, rows: int) -> int:
     return round(fraction * rows)
 
 
-def timeline(data: Dataset) -> tuple[list[int], bool]:
-    """Return the rows from earliest to latest, and whether the file is in the order of a date."""
+def latest(data: Dataset, fraction: float) -> list[int]:
+    """Return that share of the rows: the latest by date, or with no dates, the last."""
     rows = list(range(len(data.answers)))
+    if days := max(_dates(data), key=orderliness, default=None):
+        rows.sort(key=lambda row: -inf if isnan(days[row]) else days[row])
+    return sorted(rows[-count_held(fraction, len(rows)) :])
+
+
+def in_order_of_date(data: Dataset) -> bool:
+    """Say whether the file is in the order of some date, or nearly so."""
+    enough = MOST if len(data.answers) >= LONG else NEARLY_ALL
+    return any(orderliness(days) >= enough for days in _dates(data))
+
+
+def _dates(data: Dataset) -> list[Vector]:
     columns = zip(data.schema.features, data.columns)
     dates = [column for feature, column in columns if feature.kind.name == "date"]
     with suppress(ValueError):  # a frame may have dates as the names of its rows
         dates.append([Kind("date").read(where(origin)) for origin in data.origins])
-    if not dates:
-        return rows, False
-    days = max(dates, key=orderliness)
-    rows.sort(key=lambda row: -inf if isnan(days[row]) else days[row])
-    return rows, orderliness(days) >= (MOST if len(rows) >= LONG else NEARLY_ALL)
+    return dates
 
 
 def orderliness(days: Vector) -> float:

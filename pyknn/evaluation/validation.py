@@ -23,7 +23,7 @@ from ..tables.kinds import NUMBER
 from ..tables.schema import ColumnNames, Feature
 from ..tables.table import Table
 from .results import Evaluation
-from .splits import count_held, deal, deck, groups_in, hold_out, others, timeline
+from .splits import count_held, deal, deck, groups_in, hold_out, in_order_of_date, latest, others
 
 FOLDS = 5
 LATEST = 0.2  # the share to test on, when the rows are in order of date
@@ -59,7 +59,9 @@ def cross_validate(
     """
     if [holdout, last, test, leave_one_out or None].count(None) < 3:
         raise UsageError("choose only one of holdout, last, leave_one_out and test")
-    model, rows = _prepare(model, data, target, jobs, features, ignore, categorical)
+    model, rows = _prepare(
+        model, data, target, jobs, features=features, ignore=ignore, categorical=categorical
+    )
     if test is not None:
         testing = prepare_like(test, rows.schema, rows.answers)
         _check_labels(rows, testing)
@@ -79,18 +81,16 @@ def choose_tests(
     rows: Dataset, folds: int | None, holdout: float | None, last: float | None, seed: int | None
 ) -> tuple[Groups, str]:
     """Return the rows to test in each turn, and some words to say which they are."""
-    count = len(rows.answers)
     order = "in file order" if seed is None else f"seed {seed}"
     if holdout is not None:
-        first = range(count_held(holdout, count))
+        first = range(count_held(holdout, len(rows.answers)))
         held = first if seed is None else hold_out(deck(rows, seed), holdout)
         return [held or first], f"held out, {order}"
-    by_date, in_order = timeline(rows)
     if last is not None:
-        return [sorted(by_date[-count_held(last, count) :])], f"the last {last:.0%}"
-    if folds is None and in_order:
+        return [latest(rows, last)], f"the last {last:.0%}"
+    if folds is None and in_order_of_date(rows):
         how = f"the last {LATEST:.0%}, as the rows are in order of date (--folds overrules this)"
-        return [sorted(by_date[-count_held(LATEST, count) :])], how
+        return [latest(rows, LATEST)], how
     tests = deal(deck(rows, seed), FOLDS if folds is None else folds)
     return tests, f"in {len(tests)} folds, {order}"
 
@@ -197,7 +197,9 @@ def tune_k(
     >>> tune_k(KNNClassifier(), [[0], [1], [8], [9]], "aabb").scores
     {1: 1.0, 2: 1.0, 3: 0.0}
     """
-    model, rows = _prepare(model, data, target, jobs, features, ignore, categorical)
+    model, rows = _prepare(
+        model, data, target, jobs, features=features, ignore=ignore, categorical=categorical
+    )
     if not model.estimator._uses_distances:
         raise UsageError("only k-NN has a k to tune")
     check_choice("weights", model.estimator.weights, tuning.WEIGHTS)
@@ -213,7 +215,7 @@ def tune_k(
 
 
 def _prepare(
-    model: Model | Predictor, data: Any, target: Any, jobs: Jobs, *columns: ColumnNames
+    model: Model | Predictor, data: Any, target: Any, jobs: Jobs, **columns: ColumnNames
 ) -> tuple[Model, Dataset]:
     """Return a fresh model and a data set, from either kind of argument."""
     named = target is None or isinstance(target, (str, int))
@@ -221,7 +223,7 @@ def _prepare(
     model = model if isinstance(model, Model) else Model(model, scale="none")
     model = model.clone() if jobs == 1 else model.clone(jobs=jobs)
     if is_table or target is None:
-        return model, model._prepare(data, model.task, target, *columns)
+        return model, model._prepare(data, model.task, target, **columns)
     answers = model.estimator._check_answers(target)
     points = model.estimator._check_training(data, answers)
     features = [Feature(f"column{place + 1}", place, NUMBER) for place in range(points.width + 1)]

@@ -59,7 +59,7 @@ class Model:
         self.estimator: Any = estimator
         self.scale, self.task = scale, estimator._task
         scaler = find(SCALERS[scale if estimator._uses_distances else "none"])()
-        self.scaler_: Scaler = scaler._twin(task=self.task, **estimator.get_params())
+        self.scaler_: Scaler = scaler._twin(task=self.task, jobs=getattr(estimator, "jobs", 1))
 
     def __repr__(self) -> str:
         return f"Model({self.estimator!r}, scale={self.scale!r})"
@@ -78,7 +78,9 @@ class Model:
         categorical: ColumnNames = None,
     ) -> Model:
         """Learn to predict one column from the others. Give columns by name, or number from 1."""
-        data = self._prepare(table, self.task, target, features, ignore, categorical)
+        data = self._prepare(
+            table, self.task, target, features, ignore=ignore, categorical=categorical
+        )
         self.schema_, self.notes_, self._origins = data.schema, data.notes, data.origins
         self._source = os.path.basename(os.path.normpath(data.source))
         self._encoder = Encoder(data.schema.features, data.columns)
@@ -93,8 +95,7 @@ class Model:
         task: str | None,
         target: ColumnName | None = None,
         features: ColumnNames = None,
-        ignore: ColumnNames = None,
-        categorical: ColumnNames = None,
+        **columns: ColumnNames,
     ) -> Dataset:
         """Do `prepare`. A formula names its features, and its target is the last other column."""
         if isinstance(data, Dataset):
@@ -105,8 +106,8 @@ class Model:
             spare = [name for name in table.names if name not in wanted]
             if target is None and table.names[-1] in wanted and spare:
                 target = spare[-1]
-        rows = prepare(table, task, target, features, ignore, categorical)
-        return rows if self.estimator._learns_from_gaps else rows.whole_rows()
+        fill = self.estimator._learns_from_gaps
+        return prepare(table, task, target, features, fill=fill, **columns)
 
     def _columns(self, table: Data) -> list[Values]:
         """Find the model's features in a table: by name, or by position with no header."""

@@ -98,20 +98,6 @@ class Dataset(NamedTuple):
         answers, origins = take(self.answers, rows), take(self.origins, rows)
         return self._replace(columns=columns, answers=answers, origins=origins)
 
-    def whole_rows(self) -> Dataset:
-        """Return the rows that have no missing number."""
-        gaps: set[int] = set()
-        for feature, column in zip(self.schema.features, self.columns):
-            if not feature.categorical:
-                gaps.update(compress(count(), map(isnan, column)))
-        if not gaps:
-            return self
-        if len(gaps) == len(self.answers):
-            raise DataError(f"{self.source}: every row has a missing cell")
-        whole = self.take([row for row in range(len(self.answers)) if row not in gaps])
-        skipped = f"skipped {count_of(len(gaps), 'row')} with a missing cell"
-        return whole._replace(notes=[*self.notes[:-1], skipped])  # the last said they were filled
-
 
 Data = Union[Table, Dataset, Iterable[Any]]  # the last is anything that `Table.from_rows` takes
 
@@ -128,8 +114,12 @@ def prepare(
     features: ColumnNames = None,
     ignore: ColumnNames = None,
     categorical: ColumnNames = None,
+    fill: bool = True,
 ) -> Dataset:
-    """Make a training table into a data set. The task is "classify", "regress", or inferred."""
+    """Make a training table into a data set. The task is "classify", "regress", or inferred.
+
+    A row with a missing number stays, for the encoder to `fill`; or else it is skipped.
+    """
     if isinstance(data, Dataset):
         return data
     table = without_totals(as_table(data))
@@ -154,7 +144,8 @@ def prepare(
         table.shape,
         None if missing is None else sorted(missing),
     )
-    return _with_answers(table, schema, list(columns.values()), place, notes)
+    rows = _with_answers(table, schema, list(columns.values()), place, notes)
+    return _noting_gaps(rows if fill else _without_gaps(rows))
 
 
 def prepare_like(data: Data, schema: Schema, labels: Iterable[Any] = ()) -> Dataset:
@@ -163,7 +154,7 @@ def prepare_like(data: Data, schema: Schema, labels: Iterable[Any] = ()) -> Data
         return data
     table = without_totals(as_table(data))
     place = schema.places(table, [*schema.features, schema.target])[-1]
-    return _with_answers(table, schema, schema.columns(table), place, [], labels)
+    return _noting_gaps(_with_answers(table, schema, schema.columns(table), place, [], labels))
 
 
 def _with_answers(
@@ -191,13 +182,32 @@ def _with_answers(
             raise DataError(f"{table.source}: no row has a value for {name}{advice}")
         data = data.take([row for row, answer in enumerate(given) if answer != ""])
         notes.append(f"skipped {count_of(skipped, 'row')} with no {name}{advice}")
+    return data._replace(notes=notes)
+
+
+def _without_gaps(data: Dataset) -> Dataset:
+    """Skip the rows that have a missing number."""
+    gaps: set[int] = set()
+    for feature, column in zip(data.schema.features, data.columns):
+        if not feature.categorical:
+            gaps.update(compress(count(), map(isnan, column)))
+    if not gaps:
+        return data
+    if len(gaps) == len(data.answers):
+        raise DataError(f"{data.source}: every row has a missing cell")
+    whole = data.take([row for row in range(len(data.answers)) if row not in gaps])
+    skipped = f"skipped {count_of(len(gaps), 'row')} with a missing cell"
+    return whole._replace(notes=[*data.notes, skipped])
+
+
+def _noting_gaps(data: Dataset) -> Dataset:
     gaps = []
-    for feature, column in zip(schema.features, data.columns):
+    for feature, column in zip(data.schema.features, data.columns):
         if missing := count_missing(feature, column):
             gaps.append(f"{feature.name} ({missing:,})")
-    if gaps:
-        notes.append(f"filled missing cells in {some_of(gaps)}")
-    return data._replace(notes=notes)
+    if not gaps:
+        return data
+    return data._replace(notes=[*data.notes, f"filled missing cells in {some_of(gaps)}"])
 
 
 def count_missing(feature: Feature, column: Values) -> int:

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import re
+from typing import Any
 
 ENOUGH_DATES = 8  # so many are not in order by chance
 DAYS_IN_MONTH = 28
@@ -24,7 +25,7 @@ def has_thousands(joined: str) -> bool:
 def lack_years(dates: Dates) -> bool:
     """Excel writes a month as May-24. But where that reading jumbles the rows, and it is mostly
     the numbers that differ, they are days."""
-    if _in_order(dates) or not _all_match(r"[A-Za-z]+-([012]\d|3[01])$", dates):
+    if not _all_match(r"[A-Za-z]+-([012]\d|3[01])$", dates) or _in_order(list(dates.values())):
         return False
     months, numbers = zip(*[cell.split("-") for cell in dates])
     return len(set(numbers)) > 2 * len(set(months))
@@ -37,14 +38,14 @@ def start_with_years(dates: Dates) -> bool:
         return False
     if len({cell[6:8] for cell in dates}) >= DAYS_IN_MONTH:
         return True
-    text_in_order = list(dates) in (sorted(dates), sorted(dates, reverse=True))
-    return len(dates) >= ENOUGH_DATES and text_in_order and not _in_order(dates)
+    cells, days = list(dates), list(dates.values())
+    return len(dates) >= ENOUGH_DATES and _in_order(cells) and not _in_order(days)
 
 
 def _all_match(pattern: str, dates: Dates) -> bool:
     return all(re.match(pattern, cell) for cell in dates)
 
 
-def _in_order(dates: Dates) -> bool:
-    days = list(dates.values())
-    return days in (sorted(days), sorted(days, reverse=True))
+def _in_order(values: list[Any]) -> bool:
+    rising = sorted(values)
+    return values in (rising, rising[::-1])
