@@ -33,7 +33,7 @@ _HOMES = {
     "compare": ".evaluation.comparing",
     "cross_validate": ".evaluation.validation",
     "explain": ".model.explanations",
-    "gradient_descent": ".regression.functions",
+    "gradient_descent": ".optimize.gradient_descent",
     "read_bitmaps": ".tables.bitmaps",
     "read_table": ".tables.reader",
     "tune_k": ".evaluation.validation",
@@ -58,7 +58,7 @@ if TYPE_CHECKING:
     from .evaluation.validation import tune_k as tune_k
     from .model.explanations import explain as explain
     from .model.model import Model as Model
-    from .regression.functions import gradient_descent as gradient_descent
+    from .optimize.gradient_descent import gradient_descent as gradient_descent
     from .support.errors import DataError as DataError
     from .support.errors import Error as Error
     from .support.errors import FitError as FitError

@@ -14,7 +14,7 @@ from pyknn import Model
 from .helpers import IRIS, ROOT, run
 
 SOURCES = sorted((ROOT / "pyknn").rglob("*.py"))
-LAYERS = ["core", "support", "search", "regression", "estimators", "tables", "model"]
+LAYERS = ["core", "support", "search", "optimize", "estimators", "tables", "model"]
 LAYERS += ["evaluation", "__init__", "plots", "cli", "__main__"]
 USE = """
 import sys, io, random, csv

@@ -13,10 +13,10 @@ from contextlib import ExitStack, suppress
 from importlib import import_module
 
 from ..model.model import Model
-from ..support.errors import Error, UsageError
+from ..support.errors import Error, UsageError, option_writer
 from ..support.progress import listener
 from . import console
-from .arguments import COMMANDS, parse
+from .arguments import COMMANDS, as_flag, parse
 from .inputs import protect_inputs
 
 
@@ -54,6 +54,7 @@ def _run(argv: Sequence[str] | None, model: Model | None, cleanup: ExitStack) ->
     warnings.filterwarnings("ignore", "the fit has not converged")  # reports say so
     cleanup.callback(sys.stdout.flush)
     cleanup.callback(console.status, "")
+    cleanup.callback(option_writer.reset, option_writer.set(as_flag))
     arguments = parse(argv, model)
     protect_inputs(arguments)
     cleanup.callback(listener.reset, listener.set(len if arguments.quiet else console.status))

@@ -40,6 +40,26 @@ def count(text: str) -> int | str:
     return text if text == "auto" else int(text)
 
 
+SWITCHES = {
+    ("header", True): "--header",
+    ("header", False): "--no-header",
+    ("decimal", "."): "--decimal-point",
+    ("decimal", ","): "--decimal-comma",
+    ("date_order", "dmy"): "--day-first",
+    ("date_order", "mdy"): "--month-first",
+}
+
+
+def as_flag(name: str, value: object) -> str:
+    """Write one of the library's keywords, and perhaps its value, as a flag."""
+    flag = "--" + name.replace("_", "-")
+    if isinstance(value, list):
+        value = ",".join(value) or '""'
+    if value is not None and value is not True:
+        flag += f" {value}"
+    return SWITCHES.get((name, value), flag)
+
+
 def _reading(parser: Parser) -> None:
     add = parser.add_argument_group("reading a table (worked out unless given)").add_argument
     add("--names", type=names, metavar="A,B,C", help="names for the columns")

@@ -7,8 +7,8 @@ import shlex
 from argparse import Namespace
 
 from ..evaluation import comparing
+from ..model.dataset import prepare
 from ..support.text import align, brief, count_of
-from ..tables.dataset import prepare
 from . import console, reports
 from .inputs import COLUMNS, SETTINGS, SPLIT, given, read
 

@@ -10,11 +10,11 @@ from contextlib import suppress
 from typing import Any
 
 from ..estimators.catalog import PREDICTORS, find
+from ..model.dataset import Dataset
 from ..model.model import Model
 from ..support.checks import check_count
 from ..support.errors import DataError, UsageError
 from ..tables.bitmaps import holds_bitmaps, inside_zip, read_bitmaps
-from ..tables.dataset import Dataset
 from ..tables.reader import read_table
 from ..tables.table import Table
 from . import console

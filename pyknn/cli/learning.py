@@ -9,9 +9,9 @@ from importlib import import_module
 
 from ..estimators.base import State
 from ..evaluation.validation import cross_validate, tune_k
+from ..model.dataset import Dataset
 from ..support.errors import UsageError
 from ..support.text import some_of
-from ..tables.dataset import Dataset
 from ..tables.table import where
 from . import console, reports
 from .inputs import SPLIT, given, model_and_data, read

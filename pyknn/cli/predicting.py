@@ -14,15 +14,15 @@ from contextlib import nullcontext
 from itertools import islice, repeat
 from typing import Any
 
+from ..model.dataset import Values
 from ..model.explanations import explanations
 from ..model.model import Model, naming_rows
+from ..search.points import Points
 from ..support.errors import DataError, UsageError
 from ..support.files import replacing
-from ..support.points import Points
 from ..support.text import fold, printable, some_of
 from ..tables.bitmaps import holds_bitmaps, read_bitmaps
 from ..tables.columns import Conventions, tidy
-from ..tables.dataset import Values
 from ..tables.reader import read_in_parts
 from ..tables.table import Table, where
 from . import console, reasons

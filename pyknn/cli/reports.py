@@ -10,9 +10,9 @@ from typing import Any
 from ..estimators.base import State
 from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
+from ..model.dataset import Dataset, Schema
 from ..model.model import Model
 from ..support.text import align, brief, count_of, shorten, some_of
-from ..tables.dataset import Dataset, Schema
 from ..tables.table import where
 
 MOST_CLASSES = 30  # in a confusion matrix

@@ -13,11 +13,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Callable, Generic, NamedTuple, TypeVar
 
-from ..support import scores
+from ..search.points import Points, as_points
 from ..support.checks import Rows, Vector, as_labels, as_targets, check_pairs, check_width
 from ..support.errors import DataError, UsageError
-from ..support.points import Item, Points, as_points
 from ..support.processes import Executor, Result, parallel_map
+from ..support.sequences import Item
+from . import scores
 
 Self = TypeVar("Self", bound="Estimator")
 Given = TypeVar("Given")

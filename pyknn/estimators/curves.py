@@ -10,13 +10,13 @@ from math import hypot, inf, isfinite, nan
 from typing import Any, Callable
 from warnings import warn
 
-from ..regression.curve_loss import CurveLoss
-from ..regression.fitting import MOST_ITERATIONS, minimize
-from ..regression.formulas import COMPLEX, REAL, Formula
-from ..regression.guessing import find_start
+from ..optimize.curve_loss import CurveLoss
+from ..optimize.formulas import COMPLEX, REAL, Formula
+from ..optimize.initial_guesses import find_start
+from ..optimize.optimizer import MOST_ITERATIONS, minimize
+from ..search.points import Points
 from ..support.checks import Rows, Vector, are_finite, check_count
 from ..support.errors import DataError, RowError, UsageError
-from ..support.points import Points
 from ..support.processes import Executor
 from ..support.text import fold, some_of
 from .base import Reasons, Regressor, State, Trace, frame_columns
@@ -100,8 +100,8 @@ class CurveRegression(Regressor):
         given = [float(start[name]) if name in start else None for name in parameters]
         may_wave = callable(self.formula) or re.search(r"\b(sin|cos)\b", self.formula)
         loss, theta = find_start(loss, given, bool(may_wave))
-        descent, _ = minimize(loss, theta, check_count("iterations", self.iterations), trace)
-        theta, self.iterations_, self.converged_, self.history_ = descent
+        descent = minimize(loss, theta, check_count("iterations", self.iterations), trace)
+        theta, self.iterations_, self.converged_, self.history_, _ = descent
         self.parameters_ = dict(zip(parameters, theta))
         self.standard_errors_ = dict(zip(parameters, loss.standard_errors(theta)))
         self.rss_ = hypot(*loss.residuals(theta)) ** 2

@@ -12,14 +12,15 @@ from random import Random
 from typing import Any, Literal
 
 from ..core.scaling import scale, z_score
-from ..regression.fitting import minimize
-from ..regression.losses import split
-from ..regression.neighbor_loss import NeighborLoss
+from ..optimize.losses import split
+from ..optimize.neighbor_loss import NeighborLoss
+from ..optimize.optimizer import minimize
 from ..search.index import Index
+from ..search.points import Points, find_duplicates
 from ..support.checks import Rows, as_labels, check_count, check_pairs
-from ..support.copies import together
-from ..support.points import Points, copies_in, take
 from ..support.processes import Jobs, parallel_map
+from ..support.sequences import take
+from .duplicates import together
 from .scalers import Scaler, StandardScaler
 
 POOL = 4000  # rows that the weights are learnt from, however many there are
@@ -59,13 +60,13 @@ class LearnedScaler(Scaler):
         standard = self._scale(pool)
         classify = self.task == "classify" if self.task else _are_classes(labels)
         targets = labels if classify else scale(labels, *z_score(labels))
-        different = [group[0] for group in together(standard, copies_in(standard.records))]
+        different = [group[0] for group in together(standard, find_duplicates(standard.records))]
         theta = [0.0] * pool.width
         for turn in range(1, ROUNDS + 1):
             end = theta
             if len(different) > 2:
                 pairs = _pair_up(self._scale(pool), different, random, self.jobs)
-                end = minimize(_loss(standard, targets, pairs, classify), theta, STEPS)[0].theta
+                end = minimize(_loss(standard, targets, pairs, classify), theta, STEPS).theta
             # Each round has other anchors. Meeting the last one halfway evens out their luck.
             theta = [(a + b) / 2 for a, b in zip(theta, end)] if turn == ROUNDS else end
             self.spreads_ = [spread / exp(t / 2) for spread, t in zip(first_spreads, theta)]

@@ -18,12 +18,13 @@ from operator import mul
 from typing import Any, NamedTuple
 from warnings import warn
 
-from ..regression.fitting import MOST_ITERATIONS, minimize
-from ..regression.losses import Design, LinearLoss, SquaredLoss, split
-from ..regression.textbook import textbook_descent
+from ..optimize.losses import Design, LinearLoss, SquaredLoss, split
+from ..optimize.optimizer import MOST_ITERATIONS, minimize
+from ..optimize.textbook import textbook_descent
+from ..search.points import Points
 from ..support.checks import Rows, Vector, are_finite, check_count, check_size
 from ..support.errors import DataError, UsageError
-from ..support.points import Points, convert, extent
+from ..support.sequences import extent, map_values
 from .base import Contribution, Predictor, Reasons, Regressor, State, Trace
 
 MOST_TERMS = 2000
@@ -128,14 +129,14 @@ class LinearModel(Predictor):
         skipped = 0 if self.intercept else 1
         if self.learning_rate is None:
             start = [0.0] * len(loss.penalties) * loss.equations
-            descent, dropped = minimize(loss, start, iterations, trace)
+            descent = minimize(loss, start, iterations, trace)
             loss.check(descent.theta)
             if not descent.converged:
                 warn(f"the fit has not converged after {descent.iterations:,} steps", stacklevel=3)
         else:
             rate = check_size("learning_rate", self.learning_rate, zero=False)
-            descent, dropped = textbook_descent(loss, rate, iterations, trace), []
-        theta, self.iterations_, self.converged_, self.history_ = descent
+            descent = textbook_descent(loss, rate, iterations, trace)
+        theta, self.iterations_, self.converged_, self.history_, dropped = descent
         self._weights = [[0.0] * skipped + list(part) for part in split(theta, loss.equations)]
         self.dropped_ = [place + skipped - 1 for place in dropped]
 
@@ -165,7 +166,7 @@ class LinearModel(Predictor):
                 ones |= {len(columns) + n: array("l") for n in range(self._degree)}  # all 0
                 columns += [()] * self._degree
             elif not shares:
-                first = tuple(convert(column, partial(_centred, centre, scale)))
+                first = tuple(map_values(column, partial(_centred, centre, scale)))
                 columns.append(first)
                 coarseness.append(min(1 + abs(centre) / scale, 1e8))  # centring magnifies it
                 for _ in range(1, self._degree):
@@ -197,7 +198,7 @@ class LinearModel(Predictor):
 
     def equations(self) -> list[list[float]]:
         """Return [intercept, *coefficients] in the original units, for each equation."""
-        from ..regression.equations import multiply_out  # `fractions` is slow to import
+        from ..optimize.equations import multiply_out  # `fractions` is slow to import
 
         return [multiply_out(self._powers(), weights) for weights in self._weights]
 

@@ -6,11 +6,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..regression.log_loss import LogLoss, softmax
-from ..regression.losses import Design, LinearLoss
+from ..optimize.log_loss import LogLoss, softmax
+from ..optimize.losses import Design, LinearLoss
+from ..search.points import Points
 from ..support.checks import Rows, Vector
 from ..support.errors import DataError
-from ..support.points import Points
 from .base import Classifier, Given, Label, State, Trace
 from .linear import LinearModel
 

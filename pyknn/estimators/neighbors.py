@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Callable, Literal, NamedTuple
 from ..core.knn import Voter, average, leaders, share_places, tally, weigh_by_distance, winner
 from ..search.index import EngineName, Found, Index
 from ..search.metrics import MetricName
+from ..search.points import Points
 from ..support.checks import Rows, Vector, check_choice, check_k
-from ..support.points import Points, take
 from ..support.processes import Executor, Jobs, Result, parallel_map
+from ..support.sequences import take
 from . import tuning
 from .base import Classifier, Given, Label, Predictor, Reasons, Regressor, State, Trace
 

@@ -9,9 +9,10 @@ from math import inf
 from typing import TypeVar
 
 from ..core import scaling
+from ..search.points import Points
 from ..support.checks import Rows, Vector, are_finite
 from ..support.errors import DataError
-from ..support.points import Points, condense, convert
+from ..support.sequences import distinct_values, map_values
 from .base import Estimator, State, array_if_given
 
 Self = TypeVar("Self", bound="Scaler")
@@ -53,7 +54,7 @@ class Scaler(Estimator):
                 columns.append(bytes(len(column)))
             else:
                 change = partial(scaling.scale, centre=centre, spread=spread)
-                columns.append(convert(column, change))
+                columns.append(map_values(column, change))
         return Points(columns=columns, mismatch=mismatch, names=points.names)
 
     def transform(self, points: Rows) -> list[list[float]]:
@@ -101,7 +102,7 @@ class MinMaxScaler(Scaler):
     """
 
     def _measure(self, column: Vector) -> tuple[float, float]:
-        return scaling.min_max(condense(column))
+        return scaling.min_max(distinct_values(column))
 
 
 class StandardScaler(Scaler):

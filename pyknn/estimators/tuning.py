@@ -12,11 +12,11 @@ from operator import truediv
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.knn import TIE, Voter, tally, weigh_by_distance
-from ..support import scores
 from ..support.checks import check_k
-from ..support.copies import Groups, together
-from ..support.points import take
 from ..support.processes import Executor, parallel_map
+from ..support.sequences import take
+from . import scores
+from .duplicates import Groups, together
 
 if TYPE_CHECKING:
     from .neighbors import KNN

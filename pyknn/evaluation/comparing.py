@@ -12,13 +12,13 @@ from typing import Any, Callable, NamedTuple
 from ..core.scaling import z_score
 from ..estimators.base import State
 from ..estimators.catalog import PREDICTORS, find
+from ..model.dataset import Data, Dataset, prepare
+from ..model.encoder import Encoder
 from ..model.model import Model
+from ..model.schema import ColumnName
 from ..support.errors import DataError, Error, FitError, UsageError
 from ..support.processes import count_processes, parallel_map
 from ..support.progress import listener
-from ..tables.dataset import Data, Dataset, prepare
-from ..tables.encoder import Encoder
-from ..tables.schema import ColumnName
 from .results import Evaluation
 from .splits import in_order_of_date
 from .validation import FOLDS, cross_validate

@@ -9,9 +9,9 @@ from math import fsum
 from operator import ne
 from typing import Any, Callable, Generic, TypeVar
 
+from ..estimators import scores
 from ..estimators.base import State
-from ..support import scores
-from ..tables.dataset import Dataset
+from ..model.dataset import Dataset
 
 Value = TypeVar("Value")
 

@@ -12,12 +12,12 @@ from math import inf, isnan
 from operator import gt, lt
 from random import Random
 
+from ..estimators.duplicates import Groups, together
+from ..model.dataset import Dataset
+from ..model.encoder import Encoder
+from ..search.points import find_duplicates
 from ..support.checks import Vector, are_finite, check_count
-from ..support.copies import Groups, together
 from ..support.errors import DataError, UsageError
-from ..support.points import copies_in
-from ..tables.dataset import Dataset
-from ..tables.encoder import Encoder
 from ..tables.kinds import Kind
 from ..tables.table import where
 
@@ -29,7 +29,7 @@ LONG = 25  # in so many rows
 def groups_in(data: Dataset) -> Groups:
     """Return the groups of rows that no split may part."""
     points = Encoder(data.schema.features, data.columns).encode(data.columns)
-    return together(points, copies_in(points.records))
+    return together(points, find_duplicates(points.records))
 
 
 def deck(data: Dataset, seed: int | None) -> list[list[Sequence[int]]]:

@@ -11,16 +11,16 @@ from typing import Any
 
 from ..estimators import tuning
 from ..estimators.base import Predictor, State
+from ..estimators.duplicates import Groups
+from ..model.dataset import Data, Dataset, Schema, prepare_like
 from ..model.model import Model, naming_rows
+from ..model.schema import ColumnNames, Feature
 from ..support.checks import check_choice, check_count
-from ..support.copies import Groups
 from ..support.errors import DataError, UsageError
-from ..support.points import extent, take
 from ..support.processes import Executor, Jobs, parallel_map
+from ..support.sequences import extent, take
 from ..support.text import count_of
-from ..tables.dataset import Data, Dataset, Schema, prepare_like
 from ..tables.kinds import NUMBER
-from ..tables.schema import ColumnNames, Feature
 from ..tables.table import Table
 from .results import Evaluation
 from .splits import count_held, deal, deck, groups_in, hold_out, in_order_of_date, latest, others

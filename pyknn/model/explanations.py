@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..estimators.base import Contribution
-from ..tables.dataset import Data, Values
 from ..tables.table import where
+from .dataset import Data, Values
 from .model import Model
 
 

@@ -17,7 +17,7 @@ from importlib import resources
 from ..estimators.base import State
 from ..support.checks import Vector
 from ..support.files import Path, replacing
-from ..support.points import transpose
+from ..support.sequences import transpose
 from ..tables.columns import MISSING
 from .file import dumps
 from .model import Model
@@ -131,7 +131,7 @@ def _linear(model: Model, state: State) -> tuple[State, list[str]]:
 
 
 def _curve(model: Model, state: State) -> tuple[State, list[str]]:
-    from ..regression.formulas import Formula
+    from ..optimize.formulas import Formula
 
     formula = Formula(model.estimator.formula)
     arguments = [

@@ -10,7 +10,7 @@ from typing import Callable
 from ..estimators.base import State
 from ..support.errors import DataError, UsageError
 from ..support.files import Path, replacing
-from ..support.points import Item
+from ..support.sequences import Item
 from .migration import from_version_1
 
 FORMAT, VERSION = "pyknn model", 2

@@ -6,8 +6,8 @@ from __future__ import annotations
 from itertools import islice
 
 from ..estimators.base import State
-from ..support.packing import pack, unpack
 from ..tables.kinds import CATEGORY, NUMBER
+from .packing import pack, unpack
 
 
 def from_version_1(state: State) -> State:

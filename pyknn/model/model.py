@@ -11,18 +11,19 @@ from typing import Any, Literal
 from ..estimators.base import Classifier, Predictor, State, Trace
 from ..estimators.catalog import PREDICTORS, SCALERS, find
 from ..estimators.scalers import Scaler
+from ..search.points import Points
 from ..support.checks import are_finite, check_choice
 from ..support.errors import DataError, RowError, UsageError
 from ..support.files import Path
-from ..support.packing import pack, unpack
-from ..support.points import Points, extent
 from ..support.processes import Executor
-from ..tables.dataset import Data, Dataset, Schema, Values, as_table, prepare
-from ..tables.encoder import Encoder
+from ..support.sequences import extent
 from ..tables.kinds import KINDS, Kind
-from ..tables.schema import ColumnName, ColumnNames, Feature
 from ..tables.table import Table, where
 from . import file
+from .dataset import Data, Dataset, Schema, Values, as_table, prepare
+from .encoder import Encoder
+from .packing import pack, unpack
+from .schema import ColumnName, ColumnNames, Feature
 
 
 @contextmanager

@@ -8,11 +8,11 @@ from math import log10
 
 from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
+from ..model.dataset import Data, Dataset, prepare, prepare_like
 from ..model.model import Model
+from ..model.schema import ColumnName
 from ..support.checks import Vector
 from ..support.text import brief, count_of
-from ..tables.dataset import Data, Dataset, prepare, prepare_like
-from ..tables.schema import ColumnName
 from .axes import Axis
 from .svg import SVG, Panel, picture
 from .view import View, commonest_classes, is_curve

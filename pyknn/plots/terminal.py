@@ -5,10 +5,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..model.dataset import Data, prepare
 from ..model.model import Model
+from ..model.schema import ColumnName
 from ..support.text import shorten, width
-from ..tables.dataset import Data, prepare
-from ..tables.schema import ColumnName
 from .view import View, commonest_marks, is_curve
 
 COLOURS = (32, 214, 36, 166, 175, 74, 244)  # the SVG palette, as near as a terminal has it

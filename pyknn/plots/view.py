@@ -11,13 +11,13 @@ from typing import Any
 
 from ..core.scaling import min_max, scale, z_score
 from ..estimators.neighbors import KNNClassifier, KNNRegressor
+from ..model.dataset import Dataset
+from ..model.encoder import Encoder
 from ..model.model import Model
+from ..model.schema import ColumnName
 from ..support.errors import DataError
-from ..support.points import Item, take
+from ..support.sequences import Item, take
 from ..support.text import brief, fold, shorten, some_of
-from ..tables.dataset import Dataset
-from ..tables.encoder import Encoder
-from ..tables.schema import ColumnName
 from .axes import LONGEST_LABEL, Axis
 
 Grid = dict[tuple[int, int], int]  # a mark for each (column, row), from the bottom left

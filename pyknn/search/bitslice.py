@@ -20,11 +20,12 @@ from struct import iter_unpack
 from typing import Any, Protocol
 
 from ..support.checks import Vector
-from ..support.points import Points, are_packed, transpose
+from ..support.sequences import are_packed, transpose
 from .boxes import Boxes
 from .grid import Grid, roundings
 from .metrics import BY_POWER, Metric
 from .planes import count
+from .points import Points
 from .rulers import ruler, within
 from .shortlist import Mismatches, Shortlist
 

@@ -11,9 +11,9 @@ from math import inf, sqrt
 from operator import and_
 
 from ..support.checks import Vector
-from ..support.points import Points
 from .metrics import SLACK
 from .planes import count, weighted_sum
+from .points import Points
 from .rings import Rings
 from .rulers import MOST_CELLS, ruler, within
 from .shortlist import Mismatches, Shortlist, priced

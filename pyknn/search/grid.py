@@ -20,9 +20,10 @@ from math import ceil, hypot
 from operator import sub, truediv
 
 from ..support.checks import Vector
-from ..support.points import Points, extent, transpose
+from ..support.sequences import extent, transpose
 from .metrics import BY_POWER
 from .planes import Planes, Product, Score, slice_bits, weighted_sum
+from .points import Points
 from .shortlist import Mismatches, Shortlist, priced
 
 CENTRE_SAMPLE = 64  # rows that choose the centre

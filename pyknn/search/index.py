@@ -15,10 +15,10 @@ from typing import Literal, Protocol
 from ..core.knn import nearest
 from ..support.checks import Vector, check_choice
 from ..support.errors import DataError, UsageError
-from ..support.points import Points, copies_in
 from .bitslice import Bitslice
 from .kdtree import KDTree
 from .metrics import Metric, MetricName, metric_for
+from .points import Points, find_duplicates
 
 EngineName = Literal["auto", "scan", "kdtree", "bitslice"]
 
@@ -71,7 +71,7 @@ class Index:
         self.metric = metric_for(points, metric)
         if not self.metric.power and ENGINES[engine] is not Scan:
             raise UsageError(f"only the scan can use a function as its metric, not {engine}")
-        self.copies = copies_in(points.records)
+        self.copies = find_duplicates(points.records)
         if len(self.copies) < len(points):
             points = points.select([copies[0] for copies in self.copies])
         self.points = self.metric.place_rows(points)

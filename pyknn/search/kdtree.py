@@ -18,8 +18,9 @@ from typing import NamedTuple, Union
 
 from ..core.knn import nearest
 from ..support.checks import Vector
-from ..support.points import Points, take
+from ..support.sequences import take
 from .metrics import SLACK, Metric
+from .points import Points
 
 LEAF_SIZE = 24  # below this many rows, measuring them all beats another cut
 SAMPLE_SIZE = 12  # rows looked at to choose the column to cut

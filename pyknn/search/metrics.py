@@ -11,7 +11,7 @@ from typing import Callable, Literal, Union
 from ..core.knn import TIE
 from ..support.checks import Vector, check_choice
 from ..support.errors import DataError
-from ..support.points import Points
+from .points import Points
 
 Distance = Callable[[Vector, Vector], float]
 MetricName = Union[Literal["euclidean", "manhattan", "chebyshev", "cosine", "hamming"], Distance]
@@ -49,10 +49,10 @@ def mixed(distance: Distance, mismatch: Vector, a: Vector, b: Vector) -> float:
     return distance(gaps, [0.0] * len(gaps))
 
 
-def spell_out(point: Vector, mismatch: Vector, levels: list[int]) -> list[float]:
+def one_hot(point: Vector, mismatch: Vector, levels: list[int]) -> list[float]:
     """Give each category a column, which is 0 unless the point is in that category.
 
-    >>> spell_out([0.5, 1], mismatch=[0, 1], levels=[0, 3])
+    >>> one_hot([0.5, 1], mismatch=[0, 1], levels=[0, 3])
     [0.5, 0, 1, 0]
     """
     values = []
@@ -211,7 +211,7 @@ class Custom(Metric):
             raise DataError(f"{sum(self.levels):,} categories are past the limit of {MOST_FLAGS:,}")
 
     def place(self, point: Vector, is_query: bool = False) -> Vector:
-        return tuple(spell_out(point, self.mismatch, self.levels))
+        return tuple(one_hot(point, self.mismatch, self.levels))
 
     def place_rows(self, points: Points) -> Points:
         return Points(list(map(self.place, points)))

@@ -21,7 +21,7 @@ from math import inf
 from operator import or_
 
 from ..support.checks import Vector
-from ..support.points import condense
+from ..support.sequences import distinct_values
 from .planes import slice_bits
 
 SAMPLE_SIZE = 2048  # rows that place the cuts
@@ -35,7 +35,7 @@ Ruler = tuple[Vector, Vector, list[int]]
 def ruler(column: Vector, cells: int = MOST_CELLS) -> Ruler:
     """Cut a column into so many cells at the most."""
     sample = sorted(column[:: 1 + len(column) // SAMPLE_SIZE])
-    values = sorted(set(condense(column))) if len(set(sample)) <= cells else []
+    values = sorted(set(distinct_values(column))) if len(set(sample)) <= cells else []
     if 0 < len(values) <= cells:  # a cell for each value
         lows = highs = array("d", values).tolist()  # fresh floats lie together in memory
         cell_of = {value: cell for cell, value in enumerate(values)}

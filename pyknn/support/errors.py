@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: MIT
 """The errors that pyknn raises. Catch `Error`, or `ValueError`, for all of them."""
 
+from contextvars import ContextVar
+from typing import Callable
+
 
 class Error(ValueError):
-    """The root of the family."""
+    """The base class of all of pyknn's errors."""
 
 
 class DataError(Error):
@@ -11,7 +14,7 @@ class DataError(Error):
 
 
 class RowError(DataError):
-    """One query has no answer. Its `args` are the row, counted from 0, and the problem."""
+    """One query has no prediction. Its `args` are the row, counted from 0, and the problem."""
 
     def __str__(self) -> str:
         return "row {} of the queries: {}".format(*self.args)
@@ -22,4 +25,21 @@ class UsageError(Error):
 
 
 class FitError(Error):
-    """Gradient descent has no answer to give."""
+    """Gradient descent found no usable parameters."""
+
+
+def _as_keyword(name: str, value: object) -> str:
+    return f"{name}=" if value is None else f"{name}={value!r}"
+
+
+# Writes a setting for `option`. The command line puts in a function that writes its flag.
+option_writer: ContextVar[Callable[[str, object], str]] = ContextVar("option", default=_as_keyword)
+
+
+def option(name: str, value: object = None) -> str:
+    """Write a setting as the user would type it, for a message that gives advice.
+
+    >>> option("date_order", "dmy"), option("missing")
+    ("date_order='dmy'", 'missing=')
+    """
+    return option_writer.get()(name, value)

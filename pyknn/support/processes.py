@@ -15,8 +15,8 @@ from time import perf_counter
 from typing import Any, Callable, Literal, Protocol, TypeVar, Union
 
 from .checks import check_count
-from .points import Item
 from .progress import listener
+from .sequences import Item
 
 Result = TypeVar("Result")
 Jobs = Union[int, Literal["auto"]]

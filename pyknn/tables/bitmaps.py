@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ..support.errors import DataError
 from ..support.files import Path
-from ..support.points import transpose
+from ..support.sequences import transpose
 from ..support.text import some_of
 from .columns import Conventions
 from .reader import MOST_UNPACKED

@@ -10,8 +10,8 @@ from math import isfinite
 from typing import Any, Union
 
 from ..support.errors import DataError, UsageError
-from ..support.points import are_packed, take
 from ..support.processes import Jobs, parallel_map
+from ..support.sequences import are_packed, take
 from ..support.text import fold, some_of
 from .columns import BadCell, Column, Conventions, read_column, tidy
 from .doubts import has_thousands

@@ -22,9 +22,9 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
 import pyknn
-from pyknn.support.points import Points, as_points
+from pyknn.model.dataset import prepare
+from pyknn.search.points import Points, as_points
 from pyknn.tables import samples
-from pyknn.tables.dataset import prepare
 
 from . import tables
 from .jobs import all_jobs

@@ -7,9 +7,9 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from pyknn import Model, compare, cross_validate, read_table
 from pyknn.estimators.catalog import PREDICTORS, find
 from pyknn.evaluation.splits import deal, deck, others
-from pyknn.search.metrics import spell_out
-from pyknn.tables.dataset import prepare
-from pyknn.tables.encoder import Encoder
+from pyknn.model.dataset import prepare
+from pyknn.model.encoder import Encoder
+from pyknn.search.metrics import one_hot
 
 MOST_ROWS = 6000
 TARGETS = {
@@ -43,7 +43,7 @@ def forest(training, testing):
     encoder = Encoder(training.schema.features, training.columns)
     points, queries = (encoder.encode(data.columns) for data in (training, testing))
     levels = points.levels
-    x, q = ([spell_out(row, points.mismatch, levels) for row in rows] for rows in (points, queries))
+    x, q = ([one_hot(row, points.mismatch, levels) for row in rows] for rows in (points, queries))
     kind = RandomForestClassifier if training.schema.task == "classify" else RandomForestRegressor
     return kind(random_state=0, n_jobs=-1).fit(x, training.answers).predict(q).tolist()
 

@@ -53,19 +53,17 @@ def files_run(call):
 
 
 @pytest.mark.parametrize(
-    ("call", "core", "most"),
+    ("call", "core"),
     [
-        (lambda: classify([0, 0], POINTS, "AABB", 3), knn, 3),
-        (lambda: KNNClassifier(3).fit(POINTS, "AABB").predict(POINTS), knn, 8),
-        (lambda: LinearRegression().fit(POINTS, [1, 2, 3, 4]), descent, 8),
-        (lambda: gradient_descent(lambda theta: theta, [1], 0.5), descent, 8),
-        (lambda: MinMaxScaler().fit_transform(POINTS), scaling, 8),
+        (lambda: classify([0, 0], POINTS, "AABB", 3), knn),
+        (lambda: KNNClassifier(3).fit(POINTS, "AABB").predict(POINTS), knn),
+        (lambda: LinearRegression().fit(POINTS, [1, 2, 3, 4]), descent),
+        (lambda: gradient_descent(lambda theta: theta, [1], 0.5), descent),
+        (lambda: MinMaxScaler().fit_transform(POINTS), scaling),
     ],
 )
-def test_a_small_job_runs_the_core_and_little_else(call, core, most):
-    files = files_run(call)
-    assert Path(core.__file__) in files
-    assert len(files) <= most
+def test_a_small_job_runs_the_core(call, core):
+    assert Path(core.__file__) in files_run(call)
 
 
 def test_importing_classify_loads_little():

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from pyknn import CurveRegression, DataError, FitError, Model, UsageError, read_table
-from pyknn.regression.formulas import REAL, Formula
+from pyknn.optimize.formulas import REAL, Formula
 
 from ..helpers import DATA
 

@@ -200,7 +200,7 @@ def test_very_wide_logistic_fits_reach_the_same_optimum(monkeypatch):
     points, targets = noisy(12, 20)
     labels = [target > 1 for target in targets]
     usual = LogisticRegression().fit(points, labels).coefficients_
-    monkeypatch.setattr("pyknn.regression.losses.WIDE", 5)
+    monkeypatch.setattr("pyknn.optimize.losses.WIDE", 5)
     assert LogisticRegression().fit(points, labels).coefficients_ == pytest.approx(usual, rel=1e-5)
 
 
@@ -292,7 +292,7 @@ def test_spelling_categories_out_in_the_sample_saves_steps_and_changes_no_answer
     rows = [[random.random(), 7, f"c{int(random.expovariate(0.15)) % 33}"] for _ in range(3000)]
     rows = [[*row, "ab"[row[0] + len(row[2]) + random.gauss(0, 1) > 3]] for row in rows]
     spelt = Model(LogisticRegression()).fit(rows).estimator
-    monkeypatch.setattr("pyknn.regression.log_loss.LONG", 1e9)
+    monkeypatch.setattr("pyknn.optimize.log_loss.LONG", 1e9)
     listed = Model(LogisticRegression()).fit(rows).estimator
     assert spelt.iterations_ < listed.iterations_
     assert spelt.dropped_ == listed.dropped_ == [1]

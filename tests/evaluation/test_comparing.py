@@ -16,10 +16,10 @@ from pyknn import (
     tune_k,
 )
 from pyknn.evaluation import comparing
-from pyknn.regression.neighbor_loss import NeighborLoss
+from pyknn.optimize.neighbor_loss import NeighborLoss
 
 from ..helpers import IRIS, PENGUINS
-from ..regression.test_losses import assert_gradient_matches_finite_differences
+from ..optimize.test_losses import assert_gradient_matches_finite_differences
 
 
 def noise(rows=160, width=12, seed=0):
@@ -82,7 +82,7 @@ def test_every_engine_is_exact_under_a_learned_scale(metric, tmp_path):
 
 
 def test_pure_noise_scores_at_chance(monkeypatch):
-    monkeypatch.setattr("pyknn.regression.neighbor_loss.PULL", 0.01)  # so that it would overfit
+    monkeypatch.setattr("pyknn.optimize.neighbor_loss.PULL", 0.01)  # so that it would overfit
     rows, model = noise(), Model(KNNClassifier(), "learned")
     assert model.clone(k="auto").fit(rows).estimator.tuning_.scores[1] > 0.6  # what a leak shows
     assert cross_validate(model, rows).accuracy < 0.6

@@ -15,9 +15,9 @@ from pyknn import (
     read_table,
     tune_k,
 )
+from pyknn.estimators import scores
 from pyknn.evaluation.validation import choose_tests
-from pyknn.support import scores
-from pyknn.tables.dataset import prepare
+from pyknn.model.dataset import prepare
 
 from ..helpers import FIXTURES, IRIS, table
 

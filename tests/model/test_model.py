@@ -13,7 +13,7 @@ from pyknn import (
     explain,
     read_table,
 )
-from pyknn.tables.dataset import prepare
+from pyknn.model.dataset import prepare
 
 from ..helpers import PENGUINS, table
 

@@ -10,8 +10,8 @@ from pyknn import DataError, KNNClassifier, UsageError
 from pyknn.search import bitslice, boxes, kdtree, planes, rings, shortlist
 from pyknn.search.grid import Grid
 from pyknn.search.index import Index, Scan
-from pyknn.search.metrics import METRICS, spell_out
-from pyknn.support.points import Points, as_points
+from pyknn.search.metrics import METRICS, one_hot
+from pyknn.search.points import Points, as_points
 
 ENGINES = ["scan", "kdtree", "bitslice", "auto"]
 CELLS = {
@@ -169,11 +169,11 @@ def test_cosine_takes_categories_as_if_spelt_out(engine, spread):
         for row in range(900)
     ]
     index = Index(Points(rows, mismatch=heights), "cosine", engine)
-    spelt = Index(Points([spell_out(row, heights, levels) for row in rows]), "cosine", "scan")
+    spelt = Index(Points([one_hot(row, heights, levels) for row in rows]), "cosine", "scan")
     assert index.points.width == 8
     for x, code, y, other in [*rows[:25], (0, 300, 0, 3), (1e9, 5, 0, 1), (1, 300, 1, 0)]:
         query = x * 1.1, code, y, other
-        found, wanted = index.search(query, 7), spelt.search(spell_out(query, heights, levels), 7)
+        found, wanted = index.search(query, 7), spelt.search(one_hot(query, heights, levels), 7)
         assert {rows[0]: d for d, rows in found} == pytest.approx({r[0]: d for d, r in wanted})
 
 

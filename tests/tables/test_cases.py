@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pyknn import DataError, KNNRegressor, cross_validate, read_table
-from pyknn.tables.dataset import prepare
+from pyknn.model.dataset import prepare
 
 from ..helpers import FIXTURES, table
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from pyknn import DataError, KNNClassifier, LinearRegression, Model, read_table
-from pyknn.tables.dataset import prepare
+from pyknn.model.dataset import prepare
 
 from ..helpers import table
 

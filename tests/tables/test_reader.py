@@ -4,8 +4,8 @@ import math
 import pytest
 
 from pyknn import DataError, KNNClassifier, Model, UsageError, read_table
+from pyknn.model.dataset import prepare
 from pyknn.tables import reader, rows
-from pyknn.tables.dataset import prepare
 
 from ..helpers import table
 

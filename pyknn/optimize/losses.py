@@ -11,8 +11,8 @@ from operator import sub
 from typing import Callable
 
 from ..core.descent import Gradient, Vector, dot, squared_error
-from ..support.points import take
-from .conditioning import Curvature
+from ..support.sequences import take
+from .preconditioning import Hessian
 
 Cost = Callable[[list[float]], float]
 
@@ -30,11 +30,11 @@ class Loss:
     def gradient(self, theta: list[float]) -> list[float]:
         raise NotImplementedError
 
-    def curvature(self, theta: list[float]) -> list[Curvature]:
+    def hessian(self, theta: list[float]) -> list[Hessian]:
         """Return the curvature of each equation, roughly if need be."""
         raise NotImplementedError
 
-    def lifetime(self, step: int) -> float:
+    def hessian_lifetime(self, step: int) -> float:
         """Say for how many steps a curvature found at this step stays useful."""
         return inf
 
@@ -42,11 +42,11 @@ class Loss:
         """Say how small a gain is not worth more steps."""
         return 0
 
-    def settle(self, theta: list[float]) -> list[float]:
+    def project(self, theta: list[float]) -> list[float]:
         """Improve the end of a step, if some of it can be worked out exactly."""
         return theta
 
-    def rise(self, theta: list[float], trial: list[float], cost: float) -> float:
+    def cost_increase(self, theta: list[float], trial: list[float], cost: float) -> float:
         """Say how much a step would add to the cost."""
         return self.cost(trial) - cost
 
@@ -177,13 +177,13 @@ class LinearLoss(Loss):
         pulls = zip(totals, cycle(self.penalties), theta)
         return [(total + penalty * weight) / self.rows for total, penalty, weight in pulls]
 
-    def bowl(self, columns: Sequence[Vector], bend: float) -> Curvature:
+    def bowl(self, columns: Sequence[Vector], bend: float) -> Hessian:
         """Add the penalty to some columns. An empty one curves as if each row bent by `bend`."""
         diagonal = [
             penalty if column else penalty + bend * square
             for column, penalty, square in zip(columns, self.penalties, self.squares)
         ]
-        return Curvature(columns, diagonal, self.design.coarseness)
+        return Hessian(columns, diagonal, self.design.coarseness)
 
     def cheap_gradient(self, curvature: Sequence[Vector]) -> Gradient:
         """Return a function for the gradient, for a run of very many steps."""
@@ -207,7 +207,7 @@ class SquaredLoss(LinearLoss):
         misses = list(map(sub, sums[0], self.targets))
         return squared_error(misses), [misses]
 
-    def curvature(self, theta: list[float]) -> list[Curvature]:
+    def hessian(self, theta: list[float]) -> list[Hessian]:
         return [self.bowl([()] * len(theta) if self.wide else self.design.columns, bend=1)]
 
     def tolerance(self, cost: float) -> float:

@@ -4,7 +4,7 @@ import pytest
 
 from pyknn import LinearRegression, LogisticRegression
 from pyknn.estimators import linear
-from pyknn.support.points import Points
+from pyknn.search.points import Points
 
 
 def mixed_points(random, rows=60, levels=6):

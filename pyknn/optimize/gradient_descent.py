@@ -10,9 +10,9 @@ from operator import add, sub
 from ..core.descent import Gradient, Rule, Vector, descend, dot, fixed_rate
 from ..support.checks import check_count, check_size
 from ..support.errors import UsageError
-from .conditioning import Curvature
-from .fitting import MOST_ITERATIONS, Descent, Navigator, Trace, follow
 from .losses import Cost, Loss
+from .optimizer import MOST_ITERATIONS, Descent, Optimizer, Trace, follow
+from .preconditioning import Hessian
 
 
 def gradient_descent(
@@ -33,7 +33,7 @@ def gradient_descent(
     [2.9999999999998295]
     """
     loss = _Slopes(gradient, start)
-    rule: Rule = Navigator(loss).step
+    rule: Rule = Optimizer(loss).step
     if learning_rate is not None:
         rule = fixed_rate(check_size("learning_rate", learning_rate, zero=False))
 
@@ -63,7 +63,7 @@ class _Slopes(Loss):
             raise UsageError(f"the gradient has {len(self.slope)} numbers, not {len(theta)}")
         return self.slope
 
-    def rise(self, theta: list[float], trial: list[float], cost: float) -> float:
+    def cost_increase(self, theta: list[float], trial: list[float], cost: float) -> float:
         """The slopes at the two ends of a step tell about how far it climbs."""
         try:
             slopes = list(map(add, self.slope, self.function(trial)))
@@ -71,10 +71,10 @@ class _Slopes(Loss):
         except (ArithmeticError, ValueError):  # the step left the function's domain
             return inf
 
-    def curvature(self, theta: list[float]) -> list[Curvature]:
+    def hessian(self, theta: list[float]) -> list[Hessian]:
         """With nothing to go on, move by 1 plus the distance that we have come."""
         stiffness = hypot(*self.slope) / (1 + dist(theta, self.start))
-        return [Curvature([()] * len(theta), [stiffness] * len(theta))]
+        return [Hessian([()] * len(theta), [stiffness] * len(theta))]
 
-    def lifetime(self, step: int) -> float:
+    def hessian_lifetime(self, step: int) -> float:
         return MOST_ITERATIONS

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple, Union
 
 from ..support.errors import DataError
 from ..support.text import case_clash, fold, some_of
-from .columns import Column
-from .headers import TARGET_NAMES
-from .kinds import CATEGORY, Kind, kind_of_cell
-from .table import Table, where
+from ..tables.columns import Column
+from ..tables.headers import TARGET_NAMES
+from ..tables.kinds import CATEGORY, Kind, kind_of_cell
+from ..tables.table import Table, where
 
 ColumnName = Union[str, int]  # a name, or a number from 1
 ColumnNames = Union[Iterable[ColumnName], None]
@@ -151,8 +151,9 @@ def _why_left_out(table: Table, place: int) -> str:
         kinds = set(map(kind_of_cell, table.cells(place)[:JUDGED_ROWS]))
         if "date" not in kinds and (row_names or "number" in kinds):
             return "row names" if row_names else "an id"
-    kind, values, _ = table.column(place)
-    if kind == CATEGORY:
+    column = table.column(place)
+    values = column.values
+    if column.kind == CATEGORY:
         filled = list(filter(None, values))
         return "mostly unique text" if len(set(filled)) > max(FEW_TEXTS, len(filled) / 2) else ""
     if all(map(isnan, values)):

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf, isfinite
 from operator import sub
@@ -13,8 +13,8 @@ from typing import Callable, NamedTuple
 from ..core.descent import Vector, descend, dot
 from ..support.errors import FitError
 from ..support.progress import listener
-from .conditioning import Bowl
 from .losses import Cost, Loss, split
+from .preconditioning import Preconditioner
 
 Trace = Callable[[int, float], None]
 
@@ -37,6 +37,7 @@ class Descent(NamedTuple):
     iterations: int
     converged: bool
     history: list[tuple[int, float]]  # (iteration, cost): each of the first 100, then 2% apart
+    dropped: Sequence[int] = ()  # the indexes in theta that the data could not determine
 
 
 def follow(
@@ -68,7 +69,7 @@ def follow(
         iteration += len(steps)
 
 
-class Navigator:
+class Optimizer:
     """Chooses each step from a loss's curvature. Three ideas make the rule.
 
     1. Head for the bottom of the bowl that the curvature describes (conditioning.py).
@@ -80,7 +81,7 @@ class Navigator:
 
     def __init__(self, loss: Loss) -> None:
         self.loss = loss
-        self.bowls: list[Bowl] = []  # one for each of the loss's equations
+        self.bowls: list[Preconditioner] = []  # one for each of the loss's equations
         self.expiry: float = 0  # the step at which to make them anew
         self.steps = 0
         self.damping = 0.0
@@ -123,8 +124,8 @@ class Navigator:
         """Make as much of a move as does not raise the cost."""
         self.damping /= LESS_DAMPING
         for _ in range(1 if self.converged else HALVINGS):
-            trial = self.loss.settle(list(map(sub, theta, move)))
-            rise = self.loss.rise(theta, trial, cost)
+            trial = self.loss.project(list(map(sub, theta, move)))
+            rise = self.loss.cost_increase(theta, trial, cost)
             if rise < -COST_ROUNDING * abs(cost):
                 self.idle = 0
             if rise <= COST_ROUNDING * abs(cost):
@@ -145,9 +146,11 @@ class Navigator:
             self.expiry = 0
 
     def _condition(self, theta: list[float]) -> None:
-        lifetime = self.loss.lifetime(self.steps)
+        lifetime = self.loss.hessian_lifetime(self.steps)
         self.expiry = self.steps + lifetime
-        self.bowls = [Bowl(curvature, self.damping) for curvature in self.loss.curvature(theta)]
+        self.bowls = [
+            Preconditioner(curvature, self.damping) for curvature in self.loss.hessian(theta)
+        ]
         if not self.steps:
             self.dropped = sorted(self.bowls[0].dropped)
         if lifetime == 1:  # where the curvature changes so fast, the past would mislead
@@ -169,7 +172,7 @@ class Navigator:
         return move
 
     def _solve(self, slope: Vector) -> list[float]:
-        moves = list(map(Bowl.solve, self.bowls, split(slope, len(self.bowls))))
+        moves = list(map(Preconditioner.solve, self.bowls, split(slope, len(self.bowls))))
         if len(moves) > 1:  # several equations compete, so moving them all alike gains nothing
             means = [sum(changes) / len(moves) for changes in zip(*moves)]
             moves = [_add(move, -1, means) for move in moves]
@@ -180,10 +183,8 @@ def _add(vector: Vector, times: float, other: Vector) -> list[float]:
     return [a + times * b for a, b in zip(vector, other)]
 
 
-def minimize(
-    loss: Loss, start: Vector, iterations: int, trace: Trace | None = None
-) -> tuple[Descent, list[int]]:
-    """Descend a loss with no tuning. Also return the places that were dropped."""
-    navigator = Navigator(loss)
-    descent = follow(navigator.path(start, iterations), start, loss.cost, trace)
-    return descent._replace(converged=navigator.converged), navigator.dropped
+def minimize(loss: Loss, start: Vector, iterations: int, trace: Trace | None = None) -> Descent:
+    """Descend a loss with no tuning."""
+    optimizer = Optimizer(loss)
+    descent = follow(optimizer.path(start, iterations), start, loss.cost, trace)
+    return descent._replace(converged=optimizer.converged, dropped=optimizer.dropped)

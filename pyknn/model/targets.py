@@ -13,8 +13,8 @@ from typing import Any
 
 from ..support.checks import LARGEST_TARGET
 from ..support.text import case_clash, some_of
-from .kinds import CATEGORY, Kind
-from .table import Table
+from ..tables.kinds import CATEGORY, Kind
+from ..tables.table import Table
 
 COMMON_LABEL = 10  # rows for each label on average, before one that is alone looks odd
 

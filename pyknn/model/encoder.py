@@ -9,8 +9,9 @@ from itertools import filterfalse
 from math import isnan
 from typing import Any
 
+from ..search.points import Points
 from ..support.checks import Vector
-from ..support.points import Points, extent
+from ..support.sequences import extent
 from ..support.text import fold
 from .dataset import Values, count_missing
 from .schema import Feature
@@ -22,7 +23,7 @@ class Encoder:
     A missing number takes the training median; a missing category is one more category.
     One never seen in training, even in another case, gets a code that matches none.
 
-    >>> from .kinds import CATEGORY
+    >>> from ..tables.kinds import CATEGORY
     >>> encoder = Encoder([Feature("colour", 0, CATEGORY)], [["red", "blue"]])
     >>> encoder.names(), list(encoder.encode([["red", "green"]]).columns[0])
     (['colour=blue', 'colour=red'], [1, 2])

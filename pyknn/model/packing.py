@@ -5,8 +5,8 @@ import sys
 from array import array
 from binascii import a2b_base64, b2a_base64
 
-from .checks import Vector
-from .points import are_packed
+from ..support.checks import Vector
+from ..support.sequences import are_packed
 
 
 def pack(column: Vector) -> list[str]:

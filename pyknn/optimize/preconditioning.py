@@ -20,7 +20,7 @@ ROUNDING = 1e-14  # the share of a value that may be noise; spreadsheets keep 15
 CLEAR_SHARE = 1e-3  # with less of its square left, a column is subtracted out in full
 
 
-class Curvature(NamedTuple):
+class Hessian(NamedTuple):
     """How a loss, summed over the rows, curves: the matrix `columns`'`columns` + `diagonal`.
 
     An empty column stands for a weight that is treated apart, by its diagonal entry alone.
@@ -41,14 +41,14 @@ def mix(vectors: Sequence[Vector], amounts: Vector) -> list[float]:
     return [dot(entries, amounts) for entries in zip_longest(*vectors, fillvalue=0.0)]
 
 
-class Bowl:
+class Preconditioner:
     """The axes along which a loss curves equally. `damping` makes every column stiffer.
 
-    >>> Bowl(Curvature([(1, 1, 1), (1, 2, 3), (3, 5, 7)], diagonal=[0, 0, 0])).dropped
+    >>> Preconditioner(Hessian([(1, 1, 1), (1, 2, 3), (3, 5, 7)], diagonal=[0, 0, 0])).dropped
     [2]
     """
 
-    def __init__(self, curvature: Curvature, damping: float = 0) -> None:
+    def __init__(self, curvature: Hessian, damping: float = 0) -> None:
         columns, diagonal, coarseness = curvature
         lengths = [hypot(*column) for column in columns]
         self.roots = [  # of the diagonal, with damping

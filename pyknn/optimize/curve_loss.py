@@ -11,8 +11,8 @@ from operator import sub
 from typing import Any, Callable
 
 from ..core.descent import Vector, dot, squared_error
-from .conditioning import Bowl, Curvature
 from .losses import Loss
+from .preconditioning import Hessian, Preconditioner
 
 Curve = Callable[[Sequence[Vector], Sequence[Any]], list[Any]]  # from columns and theta to values
 
@@ -81,20 +81,20 @@ class CurveLoss(Loss):
         misses = self.residuals(theta)
         return [dot(column, misses) / self.rows for column in self.all_slopes(theta)]
 
-    def curvature(self, theta: list[float]) -> list[Curvature]:
+    def hessian(self, theta: list[float]) -> list[Hessian]:
         return [self._curvature(self.all_slopes(theta))]
 
-    def _curvature(self, columns: Sequence[Vector]) -> Curvature:
+    def _curvature(self, columns: Sequence[Vector]) -> Hessian:
         coarseness = COARSENESS if self.complex_curve else COARSENESS / NUDGE
-        return Curvature(columns, [0.0] * len(columns), [coarseness] * len(columns))
+        return Hessian(columns, [0.0] * len(columns), [coarseness] * len(columns))
 
-    def lifetime(self, step: int) -> float:
+    def hessian_lifetime(self, step: int) -> float:
         return 1
 
     def tolerance(self, cost: float) -> float:
         return 1e-19 * cost + (1e-15 * hypot(*self.targets)) ** 2 / self.rows
 
-    def rise(self, theta: list[float], trial: list[float], cost: float) -> float:
+    def cost_increase(self, theta: list[float], trial: list[float], cost: float) -> float:
         """A leap can land on a plain with no way off, even if it is downhill. So a parameter
         may move by more than its own size only if its slopes stay much as they were."""
         for place, slopes in enumerate(self.all_slopes(theta)):
@@ -126,7 +126,7 @@ class CurveLoss(Loss):
                 linear = places
         return linear
 
-    def settle(self, theta: list[float]) -> list[float]:
+    def project(self, theta: list[float]) -> list[float]:
         """The linear parameters need no search: one step of least squares sets them exactly."""
         theta = list(theta)
         if not self.cost(theta) <= squared_error(self.targets):  # from far off, digits cancel
@@ -135,7 +135,7 @@ class CurveLoss(Loss):
         if self.linear and self.cost(theta) < inf:
             misses = self.residuals(theta)
             columns = [self.slopes(theta, place) for place in self.linear]
-            move = Bowl(self._curvature(columns)).solve([dot(c, misses) for c in columns])
+            move = Preconditioner(self._curvature(columns)).solve([dot(c, misses) for c in columns])
             for place, change in zip(self.linear, move):
                 theta[place] -= change
         return theta
@@ -153,7 +153,7 @@ class CurveLoss(Loss):
         slopes = self.all_slopes(theta)
         errors = []
         for place, own in enumerate(slopes):
-            bowl = Bowl(self._curvature([*slopes[:place], *slopes[place + 1 :], own]))
+            bowl = Preconditioner(self._curvature([*slopes[:place], *slopes[place + 1 :], own]))
             if len(theta) - 1 in bowl.dropped or spare_rows < 1:
                 errors.append(inf)
             else:

@@ -10,10 +10,12 @@ from math import isnan
 from typing import Any, NamedTuple, Union
 
 from ..support.errors import DataError
-from ..support.points import condense, take, take_rows
+from ..support.sequences import distinct_values, take, take_rows
 from ..support.text import count_of, some_of
-from . import answers
-from .kinds import CATEGORY
+from ..tables.kinds import CATEGORY
+from ..tables.table import Origin, Table
+from ..tables.totals import without_totals
+from . import targets
 from .schema import (
     ColumnName,
     ColumnNames,
@@ -23,8 +25,6 @@ from .schema import (
     find_target,
     task_for,
 )
-from .table import Origin, Table
-from .totals import without_totals
 
 Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
 
@@ -168,12 +168,12 @@ def _with_answers(
     notes = [*table.notes, *notes]
     name, _, kind = schema.target
     if schema.task == "regress":
-        given = answers.targets_of(table, place, kind, schema.missing)
+        given = targets.targets_of(table, place, kind, schema.missing)
     else:
-        given, spellings = answers.labels_of(table, place, kind, schema.missing, known)
+        given, spellings = targets.labels_of(table, place, kind, schema.missing, known)
         schema = schema._replace(spellings=spellings)
         if kind == CATEGORY:
-            notes += answers.lone_labels(given)
+            notes += targets.lone_labels(given)
     data = Dataset(schema, columns, given, table.origins, table.source)
     if skipped := given.count(""):
         cell = table.cells(place)[given.index("")].strip()
@@ -214,4 +214,4 @@ def count_missing(feature: Feature, column: Values) -> int:
     """One NaN makes the whole sum NaN, so most columns of numbers need no count."""
     if feature.categorical:
         return column.count("")
-    return sum(map(isnan, column)) if isnan(sum(condense(column))) else 0
+    return sum(map(isnan, column)) if isnan(sum(distinct_values(column))) else 0

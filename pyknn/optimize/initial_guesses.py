@@ -14,9 +14,9 @@ from typing import Optional
 
 from ..core.descent import Vector
 from ..support.errors import FitError
-from ..support.points import take
+from ..support.sequences import take
 from .curve_loss import CurveLoss
-from .fitting import minimize
+from .optimizer import minimize
 
 TRIAL_ROWS = 100  # that guesses are judged on
 ROUNDS = 3  # of the search, and one more for each parameter that is not linear
@@ -55,10 +55,10 @@ def _search(loss: CurveLoss, given: Start, waves: Vector) -> tuple[CurveLoss, li
     xs = sorted(set(loss.columns[0]))
     for _ in range(ROUNDS + len(given) - len(loss.linear)):
         parents = [*[theta for _, theta in found[:FOLLOWED]], *[given] * FOLLOWED]
-        guesses = [trial.settle(guess(random.choice(parents))) for _ in range(GUESSES)]
+        guesses = [trial.project(guess(random.choice(parents))) for _ in range(GUESSES)]
         sound = (theta for theta in sorted(guesses, key=trial.cost) if _is_sound(trial, xs, theta))
         for theta in islice(sound, FOLLOWED):
-            end = minimize(trial, theta, TRIAL_STEPS)[0].theta
+            end = minimize(trial, theta, TRIAL_STEPS).theta
             end = end if _is_sound(trial, xs, end) else theta
             found.append((loss.cost(end), end))
         found.sort()

@@ -11,8 +11,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import sub
 
-from .checks import Vector
-from .points import Points
+from ..search.points import Points
+from ..support.checks import Vector
 
 Groups = Sequence[Sequence[int]]  # of rows
 

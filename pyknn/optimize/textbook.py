@@ -8,8 +8,8 @@ from math import hypot, inf, isfinite, sqrt
 
 from ..core.descent import Vector, descend, dot, fixed_rate
 from ..support.errors import FitError
-from .fitting import Descent, Trace, follow, minimize
 from .losses import LinearLoss
+from .optimizer import Descent, Trace, follow, minimize
 
 CONVERGED = 1e-10  # the share of the cost at zero that may be left to gain
 
@@ -26,7 +26,7 @@ def textbook_descent(
     start = [1.0] * len(columns) * loss.equations
     ceiling = inf
     if rate * steepest >= 2:  # where the curvature is constant, that is sure to diverge
-        ceiling = -inf if loss.lifetime(0) == inf else loss.cost(start)
+        ceiling = -inf if loss.hessian_lifetime(0) == inf else loss.cost(start)
 
     def cost(theta: list[float]) -> float:
         reached = loss.cost(theta)
@@ -39,7 +39,7 @@ def textbook_descent(
 
     path = descend(loss.cheap_gradient(curvature), start, fixed_rate(rate), iterations)
     descent = follow(path, start, cost, trace)
-    history = minimize(loss, descent.theta, iterations=1)[0].history
+    history = minimize(loss, descent.theta, iterations=1).history
     left_to_gain = history[0][1] - history[-1][1]
     return descent._replace(converged=left_to_gain <= CONVERGED * loss.cost([0.0] * len(start)))
 

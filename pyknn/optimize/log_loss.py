@@ -13,9 +13,9 @@ from operator import getitem, mul, sub, truediv
 
 from ..core.descent import Vector
 from ..support.errors import FitError
-from ..support.points import take
-from .conditioning import Bowl, Curvature
+from ..support.sequences import take
 from .losses import Design, LinearLoss
+from .preconditioning import Hessian, Preconditioner
 
 GAIN = 1e-11  # in the summed loss, that is not worth more steps: the weights are good to 1e-5
 CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
@@ -74,7 +74,7 @@ class LogLoss(LinearLoss):
             chances = [list(map(mul, misses, self.worths)) for misses in chances]
         return fsum(surprises) / self.rows, chances[-self.equations :]
 
-    def curvature(self, theta: list[float]) -> list[Curvature]:
+    def hessian(self, theta: list[float]) -> list[Hessian]:
         """A row bends its class's loss by p (1 - p), so only rows in doubt count."""
         curvatures = []
         for misses in self.residuals(theta):
@@ -114,7 +114,7 @@ class LogLoss(LinearLoss):
             columns[place] = [row in members for row in rows]
         return [tuple(map(mul, column, roots)) for column in columns]
 
-    def lifetime(self, step: int) -> float:
+    def hessian_lifetime(self, step: int) -> float:
         return max(1, step // 2)
 
     def tolerance(self, cost: float) -> float:
@@ -138,4 +138,4 @@ class LogLoss(LinearLoss):
         """Count the terms that say something new about some of the rows."""
         columns = [tuple(compress(column, rows)) for column in self.design.columns]
         categories = sum(any(take(rows, ones)) for ones in self.design.ones.values())
-        return categories + len(Bowl(Curvature(columns, [0] * len(columns))).kept)
+        return categories + len(Preconditioner(Hessian(columns, [0] * len(columns))).kept)

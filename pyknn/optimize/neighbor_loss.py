@@ -12,8 +12,8 @@ from collections.abc import Sequence
 from math import exp, fsum, inf, log, sqrt
 
 from ..core.descent import Vector, dot
-from .conditioning import Curvature
 from .losses import Loss, products, split
+from .preconditioning import Hessian
 
 FLOOR = 0.02  # added to a row's chance, so that one hopeless row cannot drag the weights about
 PULL = 0.4  # of each theta towards their mean, against the loss summed over the rows;
@@ -79,9 +79,9 @@ class NeighborLoss(Loss):
         columns = zip(self.by_column(by_square), theta, _restraint(theta))
         return [(rise * exp(value) + pull) / self.rows for rise, value, pull in columns]
 
-    def curvature(self, theta: list[float]) -> list[Curvature]:
+    def hessian(self, theta: list[float]) -> list[Hessian]:
         """We know little of it: the columns share about one unit for each row."""
-        return [Curvature([()] * len(theta), [PULL + self.rows / len(theta) / 4] * len(theta))]
+        return [Hessian([()] * len(theta), [PULL + self.rows / len(theta) / 4] * len(theta))]
 
 
 def _restraint(theta: list[float]) -> list[float]:

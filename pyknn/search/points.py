@@ -10,20 +10,16 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import starmap
-from operator import itemgetter
 from struct import Struct, unpack
-from typing import Any, Callable, TypeVar, cast
+from typing import cast
 
-from .checks import Rows, Vector, as_rows
+from ..support.checks import Rows, Vector, as_rows
+from ..support.sequences import are_packed, extent, take, transpose
 
-Item = TypeVar("Item")
-
-ALL_BYTES = bytes(range(256))
 MINUS_ZERO = Struct("d").pack(-0.0)
-FEW_COLUMNS = 8
 FEW_ROWS = 1000  # that soon show whether a table is full of copies
 
 
@@ -110,46 +106,10 @@ def as_points(points: Rows) -> Points:
     return points if isinstance(points, Points) else Points(as_rows(points))
 
 
-def are_packed(vectors: Sequence[Sequence[object]]) -> bool:
-    """Say whether some rows or columns are all packed."""
-    return set(map(type, vectors)) == {bytes}
-
-
-def transpose(vectors: Sequence[Any]) -> list[Any]:
-    """Turn rows into columns, or columns into rows."""
-    if not are_packed(vectors):
-        return list(zip(*vectors))
-    joined = b"".join(vectors)
-    stride = len(vectors[0])
-    return [joined[start::stride] for start in range(stride)]
-
-
-def take(values: Sequence[Item] | Mapping[Any, Item], rows: Sequence[Any]) -> Sequence[Item]:
-    """Pick values by position, or by key.
-
-    >>> take("abcd", [3, 0]), take(b"abcd", [3, 0])
-    (('d', 'a'), b'da')
-    """
-    picked: Any = itemgetter(*rows)(values) if len(rows) > 1 else [values[row] for row in rows]
-    if isinstance(values, array):
-        picked = array(values.typecode, picked)
-    if isinstance(values, bytes):
-        picked = bytes(picked)
-    result: Sequence[Item] = picked
-    return result
-
-
-def take_rows(columns: Sequence[Sequence[Item]], rows: Sequence[int]) -> list[Sequence[Item]]:
-    """Pick the same rows from each column. Many packed columns are quicker to cut up by row."""
-    if rows and len(columns) > FEW_COLUMNS and are_packed(columns):
-        return transpose(take(transpose(columns), rows))
-    return [take(column, rows) for column in columns]
-
-
-def copies_in(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
+def find_duplicates(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
     """List the rows that hold each different point.
 
-    >>> copies_in([(5,), (1,), (5,)])
+    >>> find_duplicates([(5,), (1,), (5,)])
     [[0, 2], [1]]
     """
     if all(len(set(some)) == len(some) for some in (rows[:FEW_ROWS], rows)):
@@ -158,29 +118,3 @@ def copies_in(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
     for row, point in enumerate(rows):
         copies[point].append(row)
     return list(copies.values())
-
-
-def condense(column: Vector) -> Vector:
-    """Return a column's values, without their repeats if that is quick."""
-    if isinstance(column, bytes):  # find the bytes that are absent, then those that are not
-        return ALL_BYTES.translate(None, ALL_BYTES.translate(None, column))
-    return column
-
-
-def extent(column: Vector) -> tuple[float, float]:
-    """Return the smallest and the largest value of a column."""
-    values = condense(column)
-    return min(values), max(values)
-
-
-def convert(column: Vector, change: Callable[[Vector], list[float]]) -> Vector:
-    """Apply a function that changes each value of a column, to each different value if quick.
-
-    >>> convert(bytes([4, 4, 2]), lambda values: [value / 2 for value in values])
-    [2.0, 2.0, 1.0]
-    """
-    values = condense(column)
-    if values is column:  # from an array, a row's floats are made together, and lie together
-        return array("d", change(column))
-    changed = dict(zip(values, change(values)))
-    return list(map(changed.__getitem__, column))
