@@ -1,105 +1,107 @@
 # SPDX-License-Identifier: MIT
 """k-nearest neighbours: a new point takes the label that wins a vote among the points near it.
 
-Read this file from the top. `classify` is the whole algorithm, and the rest are its steps.
+Read this file from the top. `classify` is the whole algorithm, and its steps follow in order.
+The last section settles ties, and can be skipped.
+
+>>> heights = [[150], [160], [180], [190]]
+>>> classify([185], heights, ["short", "short", "tall", "tall"], k=3)
+'tall'
 """
 
 from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from math import dist, fsum
-from typing import Any, TypeVar
+from typing import Any, Callable, Optional, TypeVar
 
 Point = Sequence[float]
-Label = TypeVar("Label", bound=Any)  # anything that sorts
-Voter = tuple[float, Label, float]  # its distance from the query, its label, and its votes
+Distance = Callable[[Point, Point], float]
+# A label is anything that can be sorted, such as text or a number.
+Label = TypeVar("Label", bound=Any)
+# A voter is a neighbour's distance from the query, its label, and how many votes it has.
+Voter = tuple[float, Label, float]
+# A function such as `weigh_by_distance`, which makes some voters count for more than others.
+Weigh = Callable[[list[Voter[Label]]], list[Voter[Label]]]
 
-TIE = 1e-9  # numbers within this share of each other differ only by rounding, so they tie
 
-
-def classify(query: Point, points: Sequence[Point], labels: Sequence[Label], k: int) -> Label:
+def classify(
+    query: Point,
+    points: Sequence[Point],
+    labels: Sequence[Label],
+    k: int,
+    distance: Distance = dist,
+    weigh: Optional[Weigh[Label]] = None,
+) -> Label:
     """Return the commonest label among the k points nearest to the query.
+
+    The distance is Euclidean, the length of a straight line, unless you give another.
 
     >>> classify([0, 0], [[1, 1.1], [1, 1], [0, 0], [0, 0.1]], ["A", "A", "B", "B"], k=3)
     'B'
     """
-    distances = [dist(query, point) for point in points]
+    distances = [distance(point, query) for point in points]
     neighbors = nearest(distances, labels, k)
-    voters = [(distance, label, 1.0) for distance, label in neighbors]
-    return winner(share_places(voters, k))
+    voters = give_votes(neighbors, k, weigh)
+    return winner(voters)
 
 
 def nearest(
     distances: Sequence[float], labels: Iterable[Label], k: int
 ) -> list[tuple[float, Label]]:
-    """Keep the k nearest, and any that tie with the last of them. The nearest comes first.
+    """Return the k smallest distances with their labels, and any that tie with the last of them.
 
-    >>> nearest([3.0, 1.0, 2.0, 2.0], "abcd", k=2)
-    [(1.0, 'b'), (2.0, 'c'), (2.0, 'd')]
+    >>> nearest([3.0, 1.0, 2.0], ["a", "b", "c"], k=2)
+    [(1.0, 'b'), (2.0, 'c')]
     """
-    reach = nsmallest(k, distances)[-1] * (1 + TIE)
-    return sorted([pair for pair in zip(distances, labels) if pair[0] <= reach])
+    kth_distance = nsmallest(k, distances)[-1]
+    radius = with_tolerance(kth_distance)
+    return sorted([pair for pair in zip(distances, labels) if pair[0] <= radius])
 
 
-def share_places(voters: list[Voter[Label]], k: int) -> list[Voter[Label]]:
-    """Give out k places, nearest first. Points that tie for the last places share them.
+def give_votes(
+    neighbors: list[tuple[float, Label]], k: int, weigh: Optional[Weigh[Label]] = None
+) -> list[Voter[Label]]:
+    """Give each neighbour one vote.
 
-    So the order of the points never matters. A voter comes with one vote for each point
-    that it stands for. If three points share two places, each is worth 2/3 of a place.
-    Counting in thirds keeps all the votes whole numbers, which add up exactly:
-
-    >>> share_places([(1, "a", 1), (2, "b", 1), (2, "c", 1), (2, "d", 1)], k=3)
-    [(1, 'a', 3), (2, 'b', 2), (2, 'c', 2), (2, 'd', 2)]
+    >>> give_votes([(1.0, "b"), (2.0, "c")], k=2)
+    [(1.0, 'b', 1.0), (2.0, 'c', 1.0)]
     """
-    seen: float = 0
-    for distance, _, votes in voters:
-        edge = distance  # in the end, the distance of the k-th point
-        seen += votes
-        if seen >= k:
-            break
-
-    closer = []
-    tied = []
-    places_left: float = k
-    sharing: float = 0
-    for distance, label, votes in voters:
-        if distance < edge * (1 - TIE):
-            closer.append((distance, label, votes))
-            places_left -= votes
-        elif distance <= edge * (1 + TIE):
-            tied.append((edge, label, votes))
-            sharing += votes
-
-    whole_places = [(distance, label, votes * sharing) for distance, label, votes in closer]
-    shared_places = [(distance, label, votes * places_left) for distance, label, votes in tied]
-    return whole_places + shared_places
+    voters = [(distance, label, 1.0) for distance, label in neighbors]
+    if len(voters) > k:  # several points tie for the k-th place
+        voters = share_places(voters, k)
+    if weigh:
+        voters = weigh(voters)
+    return voters
 
 
 def winner(voters: list[Voter[Label]]) -> Label:
-    """Settle the vote. A tie goes to the label with the nearest voter, then to the smallest.
+    """Return the label with the most votes.
 
-    >>> winner([(1.0, "z", 1), (2.0, "a", 1)])
-    'z'
+    >>> winner([(1.0, "a", 1), (2.0, "b", 1), (3.0, "b", 1)])
+    'b'
     """
     best = leaders(voters)
-    if len(best) == 1:
-        return best[0]
-    distances = [distance for distance, label, _ in voters if label in best]
-    reach = min(distances) * (1 + TIE)
-    return min(label for distance, label, _ in voters if label in best and distance <= reach)
+    if len(best) > 1:
+        return break_tie(best, voters)
+    return best[0]
 
 
 def leaders(voters: list[Voter[Label]]) -> list[Label]:
-    """Return the labels with the most votes."""
+    """List the labels that have the most votes. Usually there is only one.
+
+    >>> leaders([(1.0, "a", 1), (2.0, "b", 1), (3.0, "b", 1)])
+    ['b']
+    """
     totals = tally(voters)
-    enough = max(totals.values()) * (1 - TIE)
-    return [label for label in totals if totals[label] >= enough]
+    most = max(totals.values())
+    return [label for label in totals if with_tolerance(totals[label]) >= most]
 
 
 def tally(voters: list[Voter[Label]]) -> dict[Label, float]:
     """Add up each label's votes.
 
-    >>> tally([(1.0, "a", 2), (2.0, "b", 1), (3.0, "a", 1)])
-    {'a': 3, 'b': 1}
+    >>> tally([(1.0, "a", 1), (2.0, "b", 1), (3.0, "b", 1)])
+    {'a': 1, 'b': 2}
     """
     totals: dict[Label, float] = {}
     for _, label, votes in voters:
@@ -107,14 +109,43 @@ def tally(voters: list[Voter[Label]]) -> dict[Label, float]:
     return totals
 
 
-# Two variations: nearer points can count for more, and the answer can be a number.
+# Two variations: predicting a number, and letting nearer points count for more.
+
+
+def regress(
+    query: Point,
+    points: Sequence[Point],
+    targets: Sequence[float],
+    k: int,
+    distance: Distance = dist,
+    weigh: Optional[Weigh[float]] = None,
+) -> float:
+    """Return the mean target of the k points nearest to the query.
+
+    >>> regress([0.4], [[0], [1], [9]], [10, 20, 90], k=2)
+    15.0
+    """
+    distances = [distance(point, query) for point in points]
+    neighbors = nearest(distances, targets, k)
+    voters = give_votes(neighbors, k, weigh)
+    return average(voters)
+
+
+def average(voters: list[Voter[float]]) -> float:
+    """Return the mean of the voters' targets, weighted by their votes.
+
+    >>> average([(1.0, 10, 3), (2.0, 30, 1)])
+    15.0
+    """
+    total = fsum([target * votes for _, target, votes in voters])
+    return total / fsum([votes for _, _, votes in voters])
 
 
 def weigh_by_distance(voters: list[Voter[Label]]) -> list[Voter[Label]]:
     """Make a point twice as far away count half as much. An exact match outvotes all others.
 
-    >>> weigh_by_distance([(2.0, "a", 1), (4.0, "b", 1)])
-    [(2.0, 'a', 1), (4.0, 'b', 0.5)]
+    >>> classify([0], [[1], [5], [6]], ["a", "b", "b"], k=3, weigh=weigh_by_distance)
+    'a'
     """
     shortest = voters[0][0]
     weighed = []
@@ -125,11 +156,68 @@ def weigh_by_distance(voters: list[Voter[Label]]) -> list[Voter[Label]]:
     return weighed
 
 
-def average(voters: list[Voter[float]]) -> float:
-    """Use in place of `winner` when the labels are quantities: that is k-NN regression.
+# Ties. You can skip this section: it only makes sure that the order of the points never
+# changes a prediction.
 
-    >>> average([(1.0, 10, 3), (2.0, 30, 1)])
-    15.0
+# Two numbers that differ by less than this fraction count as equal, to allow for rounding.
+TIE = 1e-9
+
+
+def with_tolerance(number: float) -> float:
+    """Return the largest number that counts as equal to this one.
+
+    >>> 0.1 + 0.2 <= 0.3, 0.1 + 0.2 <= with_tolerance(0.3)
+    (False, True)
     """
-    total = fsum([value * votes for _, value, votes in voters])
-    return total / fsum([votes for _, _, votes in voters])
+    return number * (1 + TIE)
+
+
+def break_tie(best: list[Label], voters: list[Voter[Label]]) -> Label:
+    """Of labels with equal votes, choose the one with the nearest voter, then the smallest.
+
+    >>> break_tie(["a", "z"], [(1.0, "z", 1), (2.0, "a", 1)])
+    'z'
+    """
+    supporters = [(distance, label) for distance, label, _ in voters if label in best]
+    radius = with_tolerance(min(supporters)[0])
+    return min([label for distance, label in supporters if distance <= radius])
+
+
+def share_places(voters: list[Voter[Label]], k: int) -> list[Voter[Label]]:
+    """Fill k places, nearest voter first. Voters that tie for the last places share them.
+
+    Below, b, c and d share two places, so each has 2/3 of a vote where a has 1. All the votes
+    are then multiplied by 3, because whole numbers add up with no rounding error.
+
+    >>> share_places([(1, "a", 1), (2, "b", 1), (2, "c", 1), (2, "d", 1)], k=3)
+    [(1, 'a', 3), (2, 'b', 2), (2, 'c', 2), (2, 'd', 2)]
+    """
+    last = last_place(voters, k)
+    closer = []
+    tied = []
+    places_left: float = k
+    sharers: float = 0
+    for distance, label, votes in voters:
+        if with_tolerance(distance) < last:
+            closer.append((distance, label, votes))
+            places_left -= votes
+        elif distance <= with_tolerance(last):
+            tied.append((last, label, votes))
+            sharers += votes
+    whole = [(distance, label, votes * sharers) for distance, label, votes in closer]
+    shared = [(distance, label, votes * places_left) for distance, label, votes in tied]
+    return whole + shared
+
+
+def last_place(voters: list[Voter[Label]], k: int) -> float:
+    """Return the distance of the k-th point. A voter with 2 votes stands for 2 equal points.
+
+    >>> last_place([(1.0, "a", 2), (5.0, "b", 1), (9.0, "c", 1)], k=3)
+    5.0
+    """
+    points: float = 0
+    for distance, _, votes in voters:
+        points += votes
+        if points >= k:
+            return distance
+    return voters[-1][0]
