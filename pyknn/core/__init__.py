@@ -1,2 +1,6 @@
 # SPDX-License-Identifier: MIT
-"""The algorithms. Each file stands alone: copy it anywhere, and it works."""
+"""A small, complete library of the algorithms. Copy this folder under any name, and it works.
+
+Read the files in this order: knn, scaling, validation, descent, regression. Only regression.py
+imports any of the others.
+"""

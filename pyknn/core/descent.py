@@ -1,7 +1,11 @@
 # SPDX-License-Identifier: MIT
-"""Gradient descent: to find the bottom of a valley, keep stepping downhill.
+"""Gradient descent: to minimise a cost function, keep taking small steps downhill.
 
-Here it fits a line to points that lie on y = 25 + x. Theta is the intercept and the slope.
+Theta is the list of parameters to be learned. The gradient holds the derivative of the cost
+with respect to each of them, and points uphill.
+
+This example fits a line to points that lie on y = 25 + x. Each row starts with a 1, so that the
+first parameter is the intercept.
 
 >>> rows = [[1, x] for x in range(0, 100, 10)]
 >>> targets = [25 + x for _, x in rows]
@@ -19,8 +23,10 @@ from operator import mul
 from typing import Callable
 
 Vector = Sequence[float]
-Gradient = Callable[[list[float]], Vector]  # from theta to the cost's slope along each number
-Rule = Callable[[list[float], Vector], list[float]]  # from theta and its slope to the next theta
+# A function that takes theta, and returns the gradient of the cost there.
+Gradient = Callable[[list[float]], Vector]
+# A step rule takes theta and the gradient there, and returns the next theta.
+Rule = Callable[[list[float], Vector], list[float]]
 
 
 def descend(
@@ -28,53 +34,69 @@ def descend(
 ) -> Iterator[list[float]]:
     """Yield theta after each step. The caller may watch, or stop early.
 
-    On the bowl (x - 3)^2, a rate of 0.25 halves the gap at each step:
+    The cost (x - 3)^2 has the gradient 2(x - 3). A learning rate of 0.25 halves the distance to
+    its minimum at each step:
 
     >>> list(descend(lambda theta: [2 * (theta[0] - 3)], [0], fixed_rate(0.25), 3))
     [[1.5], [2.25], [2.625]]
     """
     theta = list(start)
     for _ in range(iterations):
-        slope = gradient(theta)
-        theta = step(theta, slope)
+        theta = step(theta, gradient(theta))
         yield theta
 
 
 def fixed_rate(rate: float) -> Rule:
-    """Make the textbook's rule. The gradient points uphill, so move a little the other way."""
+    """Make the textbook's step rule, which subtracts the learning rate times the gradient.
 
-    def step(theta: list[float], slope: Vector) -> list[float]:
-        return [value - rate * rise for value, rise in zip(theta, slope)]
+    >>> step = fixed_rate(0.5)
+    >>> step([10, 10], [4, -2])
+    [8.0, 11.0]
+    """
+
+    def step(theta: list[float], gradient: Vector) -> list[float]:
+        return [value - rate * derivative for value, derivative in zip(theta, gradient)]
 
     return step
 
 
-# The valley of least squares. Each row predicts its dot product with theta.
+# The cost function of least squares. A row's prediction is its dot product with theta.
 
 
 def dot(a: Vector, b: Vector) -> float:
-    """Multiply two vectors place by place, and add up. A shorter one is padded with zeros."""
+    """Return the dot product. If one vector is shorter, its missing entries count as zeros.
+
+    >>> dot([1, 2], [10, 100])
+    210.0
+    """
     return fsum(map(mul, a, b))
 
 
 def residuals(rows: Sequence[Vector], targets: Vector, theta: Vector) -> list[float]:
-    """Return how far each prediction lies above its target."""
+    """Return each row's prediction minus its target.
+
+    >>> residuals([[1, 0], [1, 1]], targets=[1, 3], theta=[1, 1])
+    [0.0, -1.0]
+    """
     return [dot(row, theta) - target for row, target in zip(rows, targets)]
 
 
-def squared_error(misses: Vector) -> float:
-    """Return the cost, from the residuals: half their mean square.
+def squared_error(residuals: Vector) -> float:
+    """Return the cost, which is half the mean squared residual. The half simplifies its gradient.
 
-    >>> squared_error(residuals([[1, 0], [1, 1]], targets=[1, 3], theta=[1, 1]))
+    >>> squared_error([0, -1])
     0.25
     """
-    return dot(misses, misses) / (2 * len(misses))
+    return dot(residuals, residuals) / (2 * len(residuals))
 
 
-def squared_error_gradient(rows: Sequence[Vector], misses: Vector) -> list[float]:
-    """Return the cost's slope. Raising a weight raises each residual by that row's value.
+def squared_error_gradient(rows: Sequence[Vector], residuals: Vector) -> list[float]:
+    """Return the gradient of `squared_error` with respect to theta.
 
-    >>> squared_error_gradient([[1, 0], [1, 1]], misses=[0, -1])
+    Adding 1 to a parameter adds its column to the residuals. By the chain rule, the derivative
+    for that parameter is the mean of its column times the residuals.
+
+    >>> squared_error_gradient([[1, 0], [1, 1]], residuals=[0, -1])
     [-0.5, -0.5]
     """
-    return [dot(column, misses) / len(misses) for column in zip(*rows)]
+    return [dot(column, residuals) / len(residuals) for column in zip(*rows)]

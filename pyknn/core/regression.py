@@ -1,0 +1,258 @@
+# SPDX-License-Identifier: MIT
+"""Linear, polynomial and logistic regression, by gradient descent.
+
+Each model multiplies a point's features by weights, and adds an intercept. Fitting finds the
+weights that minimise a cost function: squared error for linear regression, and log loss for
+logistic regression. The last section does the minimising, with no learning rate to choose.
+
+These points lie on y = 1 + 2a + 3b:
+
+>>> weights = fit_linear([[0, 0], [1, 0], [0, 1], [2, 2]], [1, 3, 4, 11])
+>>> round(predict_linear([10, 10], weights), 4)
+51.0
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import dist, exp, fsum, log1p
+from operator import add
+from typing import Callable
+
+from .descent import Rule, Vector, descend, dot, fixed_rate, residuals, squared_error_gradient
+from .scaling import normalize, scale, z_score
+from .validation import Point, Predictor
+
+# Descent has converged when a step moves the standardised weights by less than this distance.
+CONVERGED_STEP = 1e-11
+# Descent raises an error if it has not converged after this many steps.
+STEP_LIMIT = 20_000
+
+
+# Linear regression. Its cost, `squared_error`, stands beside its gradient in descent.py.
+
+
+def predict_linear(query: Point, weights: Vector) -> float:
+    """Return the intercept, which is the first weight, plus each feature times its weight.
+
+    >>> predict_linear([10, 100], weights=[1, 2, 3])
+    321.0
+    """
+    return dot([1, *query], weights)
+
+
+def fit_linear(points: Sequence[Point], targets: Vector) -> list[float]:
+    """Return the weights with the least squared error, intercept first.
+
+    The targets are standardised while fitting, so that their units do not affect convergence.
+
+    >>> celsius, fahrenheit = [[0], [20], [100]], [32, 68, 212]
+    >>> [round(weight, 4) for weight in fit_linear(celsius, fahrenheit)]
+    [32.0, 1.8]
+    """
+    mean, deviation = z_score(targets)
+    standardized = scale(targets, mean, deviation)
+
+    def gradient(rows: Sequence[Vector], theta: Vector) -> Vector:
+        return squared_error_gradient(rows, residuals(rows, standardized, theta))
+
+    weights = [weight * deviation for weight in fit_weights(points, gradient)]
+    weights[0] += mean
+    return weights
+
+
+def add_powers(point: Point, degree: int) -> list[float]:
+    """Return the features, then their squares, and so on up to the degree.
+
+    Polynomial regression is linear regression on these powers. Here it finds y = 1 + 2x + 3x^2:
+
+    >>> add_powers([2], degree=3)
+    [2, 4, 8]
+    >>> points = [add_powers([x], degree=2) for x in (0, 1, 2, 3)]
+    >>> [round(weight, 4) for weight in fit_linear(points, [1, 6, 17, 34])]
+    [1.0, 2.0, 3.0]
+    """
+    return [value**power for power in range(1, degree + 1) for value in point]
+
+
+# Logistic regression. The weighted sum is now the log-odds, or logit, that the label is 1.
+
+
+def sigmoid(logit: float) -> float:
+    """Turn log-odds into a probability, by 1 / (1 + e^-logit).
+
+    A negative logit uses an equal form of that fraction, so that `exp` cannot overflow.
+
+    >>> sigmoid(-1000), sigmoid(0), sigmoid(1000)
+    (0.0, 0.5, 1.0)
+    """
+    if logit < 0:
+        odds = exp(logit)
+        return odds / (1 + odds)
+    return 1 / (1 + exp(-logit))
+
+
+def predict_logistic(query: Point, weights: Vector) -> float:
+    """Return the probability that the query's label is 1. Round it to get the likelier label.
+
+    >>> predict_logistic([2], weights=[-6, 3])
+    0.5
+    """
+    return sigmoid(predict_linear(query, weights))
+
+
+def log_loss(rows: Sequence[Vector], labels: Vector, theta: Vector) -> float:
+    """Return the cost: the mean of -log(p), where p is the probability given to a row's label.
+
+    For one row this equals log(1 + e^logit) - label * logit. Its first term, called softplus, is
+    rearranged so that it cannot overflow. Descent needs only the gradient, which follows.
+
+    >>> round(log_loss([[1, 0], [1, 2]], labels=[0, 1], theta=[0, 0]), 4)  # -log(0.5)
+    0.6931
+    """
+    losses = []
+    for row, label in zip(rows, labels):
+        logit = dot(row, theta)
+        softplus = max(logit, 0) + log1p(exp(-abs(logit)))
+        losses.append(softplus - label * logit)
+    return fsum(losses) / len(losses)
+
+
+def log_loss_gradient(rows: Sequence[Vector], labels: Vector, theta: Vector) -> list[float]:
+    """Return the gradient of `log_loss` with respect to theta.
+
+    The derivative of softplus is the sigmoid. So this is the same formula as for squared error,
+    where a residual is now the predicted probability minus the label.
+
+    >>> log_loss_gradient([[1, 0], [1, 2]], labels=[0, 1], theta=[0, 0])
+    [0.0, -0.5]
+    """
+    errors = [sigmoid(dot(row, theta)) - label for row, label in zip(rows, labels)]
+    return squared_error_gradient(rows, errors)
+
+
+def fit_logistic(points: Sequence[Point], labels: Vector) -> list[float]:
+    """Return the weights with the least log loss, intercept first. Each label is 0 or 1.
+
+    If some weights put every point on its own side of the boundary, the classes are linearly
+    separable. Doubling those weights always lowers the loss, so no weights are best, and this
+    raises `ValueError`.
+
+    >>> hours, passed = [[1], [2], [3], [4], [5], [6]], [0, 0, 1, 0, 1, 1]
+    >>> [round(weight, 2) for weight in fit_logistic(hours, passed)]
+    [-4.25, 1.21]
+    """
+    if not set(labels) <= {0, 1}:
+        raise ValueError("each label must be 0 or 1")
+
+    def gradient(rows: Sequence[Vector], theta: Vector) -> Vector:
+        if all(dot(row, theta) * (label - 0.5) > 0 for row, label in zip(rows, labels)):
+            raise ValueError("the classes are linearly separable, so no finite weights are best")
+        return log_loss_gradient(rows, labels, theta)
+
+    return fit_weights(points, gradient)
+
+
+# Testing either model with validation.py.
+
+
+def as_predictor(
+    fit: Callable[[Sequence[Point], Vector], Vector], predict: Callable[[Point, Vector], float]
+) -> Predictor[float]:
+    """Join fitting and predicting into the one function that `cross_validate` takes.
+
+    The latest weights are cached, so that each fold is fitted once and not for every query. The
+    cache needs its arguments as tuples.
+
+    >>> predict = as_predictor(fit_linear, predict_linear)
+    >>> round(predict([5], [[1], [2]], [10, 20]), 4)
+    50.0
+    """
+    cached_fit = lru_cache(maxsize=1)(fit)
+
+    def fit_and_predict(query: Point, points: Sequence[Point], targets: Vector) -> float:
+        weights = cached_fit(tuple(map(tuple, points)), tuple(targets))
+        return predict(query, weights)
+
+    return fit_and_predict
+
+
+# Minimising either cost, with no learning rate to choose.
+
+
+def fit_weights(
+    points: Sequence[Point], gradient: Callable[[Sequence[Vector], Vector], Vector]
+) -> list[float]:
+    """Minimise a cost on standardised features, and return the weights in the original units.
+
+    `gradient(rows, theta)` is given the standardised points, each with a 1 in front for the
+    intercept. The mean square of each column is then at most 1. With n columns, the curvature of
+    either cost is at most n in any direction, so a learning rate of 1 / n never diverges.
+
+    >>> def gradient(rows, theta):
+    ...     return squared_error_gradient(rows, residuals(rows, [3, 5], theta))
+    >>> [round(weight, 4) for weight in fit_weights([[1000], [2000]], gradient)]
+    [1.0, 0.002]
+    """
+    rows = [[1.0, *point] for point in normalize(points, z_score)]
+    previous = [0.0] * len(rows[0])
+    step = momentum(rate=1 / len(previous))
+    for theta in descend(lambda theta: gradient(rows, theta), previous, step, STEP_LIMIT):
+        if dist(theta, previous) < CONVERGED_STEP:
+            return in_original_units(theta, points)
+        previous = theta
+    raise ValueError(
+        "gradient descent did not converge: some features may be almost perfectly correlated, "
+        "or the classes almost separable"
+    )
+
+
+def in_original_units(theta: Vector, points: Sequence[Point]) -> list[float]:
+    """Turn weights for the standardised features into weights for the features as given.
+
+    The term t * (x - mean) / deviation is (t / deviation) * x plus a constant, which joins the
+    intercept. A constant feature gets a weight of 0.
+
+    >>> in_original_units([5, 4], [[1], [5]])  # 5 + 4 * (x - 3) / 2 = -1 + 2x
+    [-1.0, 2.0]
+    """
+    intercept = theta[0]
+    weights = []
+    for value, column in zip(theta[1:], zip(*points)):
+        mean, deviation = z_score(column)
+        weight = value / deviation if deviation else 0.0
+        weights.append(weight)
+        intercept -= weight * mean
+    return [intercept, *weights]
+
+
+def momentum(rate: float) -> Rule:
+    """Make a step rule that gathers speed downhill: Nesterov momentum with adaptive restart.
+
+    When features are correlated, the cost is nearly flat in some directions, and `fixed_rate`
+    crawls along them. This rule takes the same step, and then also moves by a velocity, which is
+    the sum of the earlier steps. The velocity fades quickly at first, and then less and less.
+    When it points uphill, it has overshot the minimum, so it restarts from zero.
+
+    >>> def gradient(theta):  # of the cost (x - 3)^2
+    ...     return [2 * (theta[0] - 3)]
+    >>> for rule in fixed_rate(0.001), momentum(0.001):
+    ...     *_, theta = descend(gradient, [0], rule, iterations=100)
+    ...     print(round(theta[0], 1))
+    0.5
+    3.0
+    """
+    downhill = fixed_rate(rate)
+    velocity: list[float] = []
+    steps = 0
+
+    def step(theta: list[float], gradient: Vector) -> list[float]:
+        nonlocal velocity, steps
+        if dot(velocity, gradient) >= 0:  # This is also true at the start, with no velocity.
+            velocity = [0.0] * len(theta)
+            steps = 0
+        steps += 1
+        kept = steps / (steps + 3)  # Nesterov's schedule keeps 1/4, 2/5, 3/6 and so on.
+        velocity = [kept * speed for speed in downhill(velocity, gradient)]
+        return list(map(add, downhill(theta, gradient), velocity))
+
+    return step
