@@ -19,7 +19,7 @@ first parameter is the intercept.
 
 from collections.abc import Iterator, Sequence
 from math import fsum
-from operator import mul
+from operator import add, mul
 from typing import Callable
 
 Vector = Sequence[float]
@@ -100,3 +100,39 @@ def squared_error_gradient(rows: Sequence[Vector], residuals: Vector) -> list[fl
     [-0.5, -0.5]
     """
     return [dot(column, residuals) / len(residuals) for column in zip(*rows)]
+
+
+# A faster step rule. You can skip this section: it reaches the same minimum in fewer steps.
+
+
+def momentum(rate: float) -> Rule:
+    """Make a step rule that gathers speed downhill: Nesterov momentum with adaptive restart.
+
+    When columns are correlated, the cost is nearly flat in some directions, and `fixed_rate`
+    crawls along them. This rule takes the same step, and then also moves by a velocity, which is
+    the sum of the earlier steps. The velocity fades quickly at first, and then less and less.
+    When it points uphill, it has overshot the minimum, so it restarts from zero.
+
+    >>> def gradient(theta):  # of the cost (x - 3)^2
+    ...     return [2 * (theta[0] - 3)]
+    >>> for rule in fixed_rate(0.001), momentum(0.001):
+    ...     *_, theta = descend(gradient, [0], rule, iterations=100)
+    ...     print(round(theta[0], 1))
+    0.5
+    3.0
+    """
+    downhill = fixed_rate(rate)
+    velocity: list[float] = []
+    steps = 0
+
+    def step(theta: list[float], gradient: Vector) -> list[float]:
+        nonlocal velocity, steps
+        if dot(velocity, gradient) >= 0:  # This is also true at the start, with no velocity.
+            velocity = [0.0] * len(theta)
+            steps = 0
+        steps += 1
+        kept = steps / (steps + 3)  # Nesterov's schedule keeps 1/4, 2/5, 3/6 and so on.
+        velocity = [kept * speed for speed in downhill(velocity, gradient)]
+        return list(map(add, downhill(theta, gradient), velocity))
+
+    return step

@@ -4,6 +4,7 @@
 Each model multiplies a point's features by weights, and adds an intercept. Fitting finds the
 weights that minimise a cost function: squared error for linear regression, and log loss for
 logistic regression. The last section does the minimising, with no learning rate to choose.
+A fit that cannot converge raises `ValueError`.
 
 These points lie on y = 1 + 2a + 3b:
 
@@ -15,17 +16,18 @@ These points lie on y = 1 + 2a + 3b:
 from collections.abc import Sequence
 from functools import lru_cache
 from math import dist, exp, fsum, log1p
-from operator import add
 from typing import Callable
 
-from .descent import Rule, Vector, descend, dot, fixed_rate, residuals, squared_error_gradient
+from .descent import Gradient, Vector, descend, dot, momentum, squared_error_gradient
 from .scaling import normalize, scale, z_score
-from .validation import Point, Predictor
+from .validation import Point, PredictFunction
 
 # Descent has converged when a step moves the standardised weights by less than this distance.
 CONVERGED_STEP = 1e-11
-# Descent raises an error if it has not converged after this many steps.
-STEP_LIMIT = 20_000
+# Linear regression gives up after this many steps. Its steps are cheap, however many rows it has.
+LINEAR_STEP_LIMIT = 500_000
+# Logistic regression gives up after this many steps, each of which reads every row.
+LOGISTIC_STEP_LIMIT = 20_000
 
 
 # Linear regression. Its cost, `squared_error`, stands beside its gradient in descent.py.
@@ -43,19 +45,28 @@ def predict_linear(query: Point, weights: Vector) -> float:
 def fit_linear(points: Sequence[Point], targets: Vector) -> list[float]:
     """Return the weights with the least squared error, intercept first.
 
-    The targets are standardised while fitting, so that their units do not affect convergence.
+    The targets are standardised like the features, so that their units do not matter either.
+
+    For m rows X and targets y, `squared_error_gradient` is X'(X theta - y) / m, where X' is the
+    transpose of X. Multiplied out, that is (X'X / m) theta - X'y / m. Neither the Gram matrix,
+    X'X / m, nor the moments, X'y / m, depend on theta, so the rows are read only once.
 
     >>> celsius, fahrenheit = [[0], [20], [100]], [32, 68, 212]
     >>> [round(weight, 4) for weight in fit_linear(celsius, fahrenheit)]
     [32.0, 1.8]
     """
+    rows = design_matrix(points)
     mean, deviation = z_score(targets)
     standardized = scale(targets, mean, deviation)
+    # Given any vector v in place of the residuals, `squared_error_gradient` returns X'v / m.
+    moments = squared_error_gradient(rows, standardized)
+    gram = [squared_error_gradient(rows, column) for column in zip(*rows)]
 
-    def gradient(rows: Sequence[Vector], theta: Vector) -> Vector:
-        return squared_error_gradient(rows, residuals(rows, standardized, theta))
+    def gradient(theta: Vector) -> Vector:
+        return [dot(row, theta) - moment for row, moment in zip(gram, moments)]
 
-    weights = [weight * deviation for weight in fit_weights(points, gradient)]
+    theta = find_minimum(gradient, len(gram), LINEAR_STEP_LIMIT)
+    weights = [weight * deviation for weight in in_original_units(theta, points)]
     weights[0] += mean
     return weights
 
@@ -63,7 +74,9 @@ def fit_linear(points: Sequence[Point], targets: Vector) -> list[float]:
 def add_powers(point: Point, degree: int) -> list[float]:
     """Return the features, then their squares, and so on up to the degree.
 
-    Polynomial regression is linear regression on these powers. Here it finds y = 1 + 2x + 3x^2:
+    Polynomial regression is linear regression on these powers. If a feature is far from 0, as
+    years are, subtract a typical value first, or its powers are almost perfectly correlated.
+    This example finds y = 1 + 2x + 3x^2:
 
     >>> add_powers([2], degree=3)
     [2, 4, 8]
@@ -126,8 +139,8 @@ def log_loss_gradient(rows: Sequence[Vector], labels: Vector, theta: Vector) -> 
     >>> log_loss_gradient([[1, 0], [1, 2]], labels=[0, 1], theta=[0, 0])
     [0.0, -0.5]
     """
-    errors = [sigmoid(dot(row, theta)) - label for row, label in zip(rows, labels)]
-    return squared_error_gradient(rows, errors)
+    residuals = [sigmoid(dot(row, theta)) - label for row, label in zip(rows, labels)]
+    return squared_error_gradient(rows, residuals)
 
 
 def fit_logistic(points: Sequence[Point], labels: Vector) -> list[float]:
@@ -143,13 +156,16 @@ def fit_logistic(points: Sequence[Point], labels: Vector) -> list[float]:
     """
     if not set(labels) <= {0, 1}:
         raise ValueError("each label must be 0 or 1")
+    rows = design_matrix(points)
 
-    def gradient(rows: Sequence[Vector], theta: Vector) -> Vector:
+    def gradient(theta: Vector) -> Vector:
+        # A point is on its own side if its logit is positive for label 1, or negative for 0.
         if all(dot(row, theta) * (label - 0.5) > 0 for row, label in zip(rows, labels)):
             raise ValueError("the classes are linearly separable, so no finite weights are best")
         return log_loss_gradient(rows, labels, theta)
 
-    return fit_weights(points, gradient)
+    theta = find_minimum(gradient, len(rows[0]), LOGISTIC_STEP_LIMIT)
+    return in_original_units(theta, points)
 
 
 # Testing either model with validation.py.
@@ -157,7 +173,7 @@ def fit_logistic(points: Sequence[Point], labels: Vector) -> list[float]:
 
 def as_predictor(
     fit: Callable[[Sequence[Point], Vector], Vector], predict: Callable[[Point, Vector], float]
-) -> Predictor[float]:
+) -> PredictFunction[float]:
     """Join fitting and predicting into the one function that `cross_validate` takes.
 
     The latest weights are cached, so that each fold is fitted once and not for every query. The
@@ -179,30 +195,34 @@ def as_predictor(
 # Minimising either cost, with no learning rate to choose.
 
 
-def fit_weights(
-    points: Sequence[Point], gradient: Callable[[Sequence[Vector], Vector], Vector]
-) -> list[float]:
-    """Minimise a cost on standardised features, and return the weights in the original units.
+def design_matrix(points: Sequence[Point]) -> list[list[float]]:
+    """Standardise each feature, and put a 1 in front of each point for the intercept.
 
-    `gradient(rows, theta)` is given the standardised points, each with a 1 in front for the
-    intercept. The mean square of each column is then at most 1. With n columns, the curvature of
-    either cost is at most n in any direction, so a learning rate of 1 / n never diverges.
-
-    >>> def gradient(rows, theta):
-    ...     return squared_error_gradient(rows, residuals(rows, [3, 5], theta))
-    >>> [round(weight, 4) for weight in fit_weights([[1000], [2000]], gradient)]
-    [1.0, 0.002]
+    >>> design_matrix([[1000, 1], [3000, 5]])
+    [[1.0, -1.0, -1.0], [1.0, 1.0, 1.0]]
     """
-    rows = [[1.0, *point] for point in normalize(points, z_score)]
-    previous = [0.0] * len(rows[0])
-    step = momentum(rate=1 / len(previous))
-    for theta in descend(lambda theta: gradient(rows, theta), previous, step, STEP_LIMIT):
+    return [[1.0, *point] for point in normalize(points, z_score)]
+
+
+def find_minimum(gradient: Gradient, columns: int, step_limit: int) -> list[float]:
+    """Descend from zero until theta stops moving. Raise `ValueError` if the steps run out first.
+
+    A learning rate is safe if it is at most 1 over the cost's curvature (its second derivative)
+    in every direction. Each standardised column adds at most 1 to the curvature of either cost,
+    so 1 / columns is always safe.
+
+    >>> theta = find_minimum(lambda theta: [theta[0] - 3], columns=1, step_limit=100)
+    >>> round(theta[0], 4)
+    3.0
+    """
+    previous = [0.0] * columns
+    for theta in descend(gradient, previous, momentum(rate=1 / columns), step_limit):
         if dist(theta, previous) < CONVERGED_STEP:
-            return in_original_units(theta, points)
+            return theta
         previous = theta
     raise ValueError(
         "gradient descent did not converge: some features may be almost perfectly correlated, "
-        "or the classes almost separable"
+        "or a feature may separate some rows of one class from all the others"
     )
 
 
@@ -223,36 +243,3 @@ def in_original_units(theta: Vector, points: Sequence[Point]) -> list[float]:
         weights.append(weight)
         intercept -= weight * mean
     return [intercept, *weights]
-
-
-def momentum(rate: float) -> Rule:
-    """Make a step rule that gathers speed downhill: Nesterov momentum with adaptive restart.
-
-    When features are correlated, the cost is nearly flat in some directions, and `fixed_rate`
-    crawls along them. This rule takes the same step, and then also moves by a velocity, which is
-    the sum of the earlier steps. The velocity fades quickly at first, and then less and less.
-    When it points uphill, it has overshot the minimum, so it restarts from zero.
-
-    >>> def gradient(theta):  # of the cost (x - 3)^2
-    ...     return [2 * (theta[0] - 3)]
-    >>> for rule in fixed_rate(0.001), momentum(0.001):
-    ...     *_, theta = descend(gradient, [0], rule, iterations=100)
-    ...     print(round(theta[0], 1))
-    0.5
-    3.0
-    """
-    downhill = fixed_rate(rate)
-    velocity: list[float] = []
-    steps = 0
-
-    def step(theta: list[float], gradient: Vector) -> list[float]:
-        nonlocal velocity, steps
-        if dot(velocity, gradient) >= 0:  # This is also true at the start, with no velocity.
-            velocity = [0.0] * len(theta)
-            steps = 0
-        steps += 1
-        kept = steps / (steps + 3)  # Nesterov's schedule keeps 1/4, 2/5, 3/6 and so on.
-        velocity = [kept * speed for speed in downhill(velocity, gradient)]
-        return list(map(add, downhill(theta, gradient), velocity))
-
-    return step

@@ -1,9 +1,13 @@
 # SPDX-License-Identifier: MIT
-"""Scaling: put columns on a common footing, so that miles do not drown out litres.
+"""Feature scaling: give all columns similar sizes, so that their units do not affect a model.
 
-Every way of scaling turns a value into (value - centre) / spread. They differ only in how they
-measure a column's centre and spread. `statistics` takes longer to import than a small job takes
-to run, so only the measures that use it import it.
+Every method of scaling turns a value into (value - centre) / spread. They differ only in how they
+measure a column's centre and spread. Here miles and litres come out the same size:
+
+>>> normalize([[10_000, 0.5], [30_000, 1.5]], z_score)
+[[-1.0, -1.0], [1.0, 1.0]]
+
+The `statistics` module is slow to import, so it is imported inside the functions that use it.
 """
 
 from collections.abc import Sequence
@@ -11,7 +15,8 @@ from math import dist, sqrt
 from typing import Callable
 
 Column = Sequence[float]
-Measure = Callable[[Column], tuple[float, float]]  # gives a column's centre and spread
+# A function that returns a column's centre and spread.
+Measure = Callable[[Column], tuple[float, float]]
 
 
 def normalize(points: Sequence[Sequence[float]], measure: Measure) -> list[list[float]]:
@@ -41,13 +46,17 @@ def scale(column: Column, centre: float, spread: float) -> list[float]:
 
 
 def min_max(column: Column) -> tuple[float, float]:
-    """Measure from the smallest value, in ranges, so that the column runs from 0 to 1."""
+    """Return the minimum and the range. Scaling by them makes the column run from 0 to 1.
+
+    >>> min_max([10, 20, 50])
+    (10, 40)
+    """
     lowest = min(column)
     return lowest, max(column) - lowest
 
 
 def z_score(column: Column) -> tuple[float, float]:
-    """Measure from the mean, in population standard deviations.
+    """Return the mean and the population standard deviation. Scaling by them is standardisation.
 
     >>> z_score([1, 1, 5, 5])
     (3.0, 2.0)
@@ -55,15 +64,16 @@ def z_score(column: Column) -> tuple[float, float]:
     from statistics import fmean
 
     mean = fmean(column)
-    if min(column) == max(column):  # or rounding in the mean would pass for a spread
+    # A constant column has no spread, even if its mean has a rounding error.
+    if min(column) == max(column):
         return mean, 0.0
     return mean, dist(column, [mean] * len(column)) / sqrt(len(column))
 
 
 def robust(column: Column) -> tuple[float, float]:
-    """Measure from the median, in interquartile ranges, so that outliers change little.
+    """Return the median and the interquartile range, which outliers hardly affect.
 
-    Where the quartiles coincide, as in a column that is mostly 0, use the whole range.
+    If the quartiles are equal, as in a column that is mostly 0, the spread is the whole range.
 
     >>> robust([1, 2, 3, 4, 1000])
     (3.0, 2.0)

@@ -30,11 +30,11 @@ Point = Sequence[float]
 # A target is what a model predicts: a label or a number. It can be anything that can be sorted.
 Target = TypeVar("Target", bound=Any)
 # A function that predicts a query's target from the training points and their targets.
-Predictor = Callable[[Point, Sequence[Point], Sequence[Target]], Target]
+PredictFunction = Callable[[Point, Sequence[Point], Sequence[Target]], Target]
 
 
 def hold_out(
-    predict: Predictor[Target],
+    predict: PredictFunction[Target],
     points: Sequence[Point],
     targets: Sequence[Target],
     test_rows: Sequence[int],
@@ -56,7 +56,7 @@ def hold_out(
 
 
 def cross_validate(
-    predict: Predictor[Target],
+    predict: PredictFunction[Target],
     points: Sequence[Point],
     targets: Sequence[Target],
     folds: int = 5,
