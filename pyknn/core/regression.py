@@ -13,14 +13,16 @@ These points lie on y = 1 + 2a + 3b:
 51.0
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import dist, exp, fsum, log1p
-from typing import Callable
 
 from .descent import Gradient, Vector, descend, dot, momentum, squared_error_gradient
 from .scaling import normalize, scale, z_score
-from .validation import Point, PredictFunction
+from .validation import Point, Points, PredictFunction
+
+# A function such as `fit_linear`, which learns weights from points and their targets.
+FitFunction = Callable[[Points, Vector], Vector]
 
 # Descent has converged when a step moves the standardised weights by less than this distance.
 CONVERGED_STEP = 1e-11
@@ -42,7 +44,7 @@ def predict_linear(query: Point, weights: Vector) -> float:
     return dot([1, *query], weights)
 
 
-def fit_linear(points: Sequence[Point], targets: Vector) -> list[float]:
+def fit_linear(points: Points, targets: Vector) -> list[float]:
     """Return the weights with the least squared error, intercept first.
 
     The targets are standardised like the features, so that their units do not matter either.
@@ -99,8 +101,7 @@ def sigmoid(logit: float) -> float:
     (0.0, 0.5, 1.0)
     """
     if logit < 0:
-        odds = exp(logit)
-        return odds / (1 + odds)
+        return exp(logit) / (1 + exp(logit))
     return 1 / (1 + exp(-logit))
 
 
@@ -122,12 +123,9 @@ def log_loss(rows: Sequence[Vector], labels: Vector, theta: Vector) -> float:
     >>> round(log_loss([[1, 0], [1, 2]], labels=[0, 1], theta=[0, 0]), 4)  # -log(0.5)
     0.6931
     """
-    losses = []
-    for row, label in zip(rows, labels):
-        logit = dot(row, theta)
-        softplus = max(logit, 0) + log1p(exp(-abs(logit)))
-        losses.append(softplus - label * logit)
-    return fsum(losses) / len(losses)
+    logits = [dot(row, theta) for row in rows]
+    softplus = [max(logit, 0) + log1p(exp(-abs(logit))) for logit in logits]
+    return (fsum(softplus) - dot(labels, logits)) / len(rows)
 
 
 def log_loss_gradient(rows: Sequence[Vector], labels: Vector, theta: Vector) -> list[float]:
@@ -143,7 +141,7 @@ def log_loss_gradient(rows: Sequence[Vector], labels: Vector, theta: Vector) -> 
     return squared_error_gradient(rows, residuals)
 
 
-def fit_logistic(points: Sequence[Point], labels: Vector) -> list[float]:
+def fit_logistic(points: Points, labels: Vector) -> list[float]:
     """Return the weights with the least log loss, intercept first. Each label is 0 or 1.
 
     If some weights put every point on its own side of the boundary, the classes are linearly
@@ -172,7 +170,7 @@ def fit_logistic(points: Sequence[Point], labels: Vector) -> list[float]:
 
 
 def as_predictor(
-    fit: Callable[[Sequence[Point], Vector], Vector], predict: Callable[[Point, Vector], float]
+    fit: FitFunction, predict: Callable[[Point, Vector], float]
 ) -> PredictFunction[float]:
     """Join fitting and predicting into the one function that `cross_validate` takes.
 
@@ -185,7 +183,7 @@ def as_predictor(
     """
     cached_fit = lru_cache(maxsize=1)(fit)
 
-    def fit_and_predict(query: Point, points: Sequence[Point], targets: Vector) -> float:
+    def fit_and_predict(query: Point, points: Points, targets: Vector) -> float:
         weights = cached_fit(tuple(map(tuple, points)), tuple(targets))
         return predict(query, weights)
 
@@ -195,11 +193,11 @@ def as_predictor(
 # Minimising either cost, with no learning rate to choose.
 
 
-def design_matrix(points: Sequence[Point]) -> list[list[float]]:
+def design_matrix(points: Points) -> list[list[float]]:
     """Standardise each feature, and put a 1 in front of each point for the intercept.
 
-    >>> design_matrix([[1000, 1], [3000, 5]])
-    [[1.0, -1.0, -1.0], [1.0, 1.0, 1.0]]
+    >>> design_matrix([[1], [1], [5], [5]])
+    [[1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [1.0, 1.0]]
     """
     return [[1.0, *point] for point in normalize(points, z_score)]
 
@@ -211,6 +209,10 @@ def find_minimum(gradient: Gradient, columns: int, step_limit: int) -> list[floa
     in every direction. Each standardised column adds at most 1 to the curvature of either cost,
     so 1 / columns is always safe.
 
+    The steps can run out if some features are almost collinear (almost perfectly correlated).
+    They also do if a feature separates part of one class from all the other rows, such as a rare
+    category whose labels are all 1, because its weight then grows for ever.
+
     >>> theta = find_minimum(lambda theta: [theta[0] - 3], columns=1, step_limit=100)
     >>> round(theta[0], 4)
     3.0
@@ -220,26 +222,22 @@ def find_minimum(gradient: Gradient, columns: int, step_limit: int) -> list[floa
         if dist(theta, previous) < CONVERGED_STEP:
             return theta
         previous = theta
-    raise ValueError(
-        "gradient descent did not converge: some features may be almost perfectly correlated, "
-        "or a feature may separate some rows of one class from all the others"
-    )
+    raise ValueError("did not converge: look for almost collinear features or separable classes")
 
 
-def in_original_units(theta: Vector, points: Sequence[Point]) -> list[float]:
+def in_original_units(theta: Vector, points: Points) -> list[float]:
     """Turn weights for the standardised features into weights for the features as given.
 
     The term t * (x - mean) / deviation is (t / deviation) * x plus a constant, which joins the
     intercept. A constant feature gets a weight of 0.
 
-    >>> in_original_units([5, 4], [[1], [5]])  # 5 + 4 * (x - 3) / 2 = -1 + 2x
+    >>> in_original_units([5, 4], [[1], [1], [5], [5]])  # 5 + 4 * (x - 3) / 2 = -1 + 2x
     [-1.0, 2.0]
     """
-    intercept = theta[0]
-    weights = []
+    weights = [theta[0]]
     for value, column in zip(theta[1:], zip(*points)):
         mean, deviation = z_score(column)
         weight = value / deviation if deviation else 0.0
         weights.append(weight)
-        intercept -= weight * mean
-    return [intercept, *weights]
+        weights[0] -= weight * mean
+    return weights

@@ -4,15 +4,14 @@
 Every method of scaling turns a value into (value - centre) / spread. They differ only in how they
 measure a column's centre and spread. Here miles and litres come out the same size:
 
->>> normalize([[10_000, 0.5], [30_000, 1.5]], z_score)
-[[-1.0, -1.0], [1.0, 1.0]]
+>>> normalize([[10_000, 0.5], [30_000, 1.5]], min_max)
+[[0.0, 0.0], [1.0, 1.0]]
 
 The `statistics` module is slow to import, so it is imported inside the functions that use it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import dist, sqrt
-from typing import Callable
 
 Column = Sequence[float]
 # A function that returns a column's centre and spread.

@@ -22,23 +22,21 @@ the label of the nearest point:
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import dist, fsum, nan, sqrt
-from operator import eq
 from random import Random
 from typing import Any, Callable, TypeVar
 
 Point = Sequence[float]
-# A target is what a model predicts: a label or a number. It can be anything that can be sorted.
-Target = TypeVar("Target", bound=Any)
+Points = Sequence[Point]
+# T is the type of a target, which is what a model predicts: a label or a number.
+# Targets can be anything that can be sorted.
+T = TypeVar("T", bound=Any)
 # A function that predicts a query's target from the training points and their targets.
-PredictFunction = Callable[[Point, Sequence[Point], Sequence[Target]], Target]
+PredictFunction = Callable[[Point, Points, Sequence[T]], T]
 
 
 def hold_out(
-    predict: PredictFunction[Target],
-    points: Sequence[Point],
-    targets: Sequence[Target],
-    test_rows: Sequence[int],
-) -> list[Target]:
+    predict: PredictFunction[T], points: Points, targets: Sequence[T], test_rows: Sequence[int]
+) -> list[T]:
     """Predict each test row, learning only from the other rows. Rows are numbered from 0.
 
     To test on the first tenth of 1,000 rows, pass `range(100)`. If the rows are sorted, pass a
@@ -56,12 +54,8 @@ def hold_out(
 
 
 def cross_validate(
-    predict: PredictFunction[Target],
-    points: Sequence[Point],
-    targets: Sequence[Target],
-    folds: int = 5,
-    seed: int = 0,
-) -> list[Target]:
+    predict: PredictFunction[T], points: Points, targets: Sequence[T], folds: int = 5, seed: int = 0
+) -> list[T]:
     """Return a prediction for every row, in order, by k-fold cross-validation.
 
     The rows are shuffled and split into folds, and each fold is held out in turn. The same seed
@@ -74,7 +68,7 @@ def cross_validate(
     """
     groups = [[row] for row in range(len(points))]
     Random(seed).shuffle(groups)
-    predictions: dict[int, Target] = {}
+    predictions: dict[int, T] = {}
     for test_rows in assign_folds(groups, folds):
         predicted = hold_out(predict, points, targets, test_rows)
         predictions.update(zip(test_rows, predicted))
@@ -99,19 +93,16 @@ def assign_folds(groups: Iterable[Sequence[int]], folds: int) -> list[list[int]]
 # Scores for classification.
 
 
-def accuracy(actual: Sequence[Target], predicted: Sequence[Target]) -> float:
+def accuracy(actual: Sequence[T], predicted: Sequence[T]) -> float:
     """Return the fraction of the predictions that are correct.
 
     >>> accuracy(["a", "a", "b", "b"], ["a", "b", "b", "b"])
     0.75
     """
-    correct: int = sum(map(eq, actual, predicted))
-    return correct / len(actual)
+    return sum(1 for label, guess in zip(actual, predicted) if label == guess) / len(actual)
 
 
-def confusion_matrix(
-    actual: Sequence[Target], predicted: Sequence[Target]
-) -> dict[Target, dict[Target, int]]:
+def confusion_matrix(actual: Sequence[T], predicted: Sequence[T]) -> dict[T, dict[T, int]]:
     """Count how often each label was predicted as each other, as `matrix[actual][predicted]`.
 
     Counts of zero are left out. Below, one "a" was mistaken for a "b".
@@ -120,10 +111,9 @@ def confusion_matrix(
     {'a': {'a': 1, 'b': 1}, 'b': {'b': 2}}
     """
     labels = sorted({*actual, *predicted})
-    matrix: dict[Target, dict[Target, int]] = {label: {} for label in labels}
-    counts = Counter(zip(actual, predicted))
-    for (label, prediction), count in sorted(counts.items()):
-        matrix[label][prediction] = count
+    matrix: dict[T, dict[T, int]] = {label: {} for label in labels}
+    for (label, guess), count in sorted(Counter(zip(actual, predicted)).items()):
+        matrix[label][guess] = count
     return matrix
 
 
