@@ -13,11 +13,13 @@ from pyknn.core import descent, knn, scaling
 
 from ..helpers import ROOT, run, shares_by_sorting
 
-CORE = [ROOT / "pyknn/core" / name for name in ("knn.py", "scaling.py", "descent.py")]
+FOLDER = ROOT / "pyknn/core"
+STANDALONE = [FOLDER / f"{name}.py" for name in ("knn", "scaling", "descent", "validation")]
+CORE = [*STANDALONE, FOLDER / "regression.py"]
 POINTS = [[1, 1.1], [1, 1], [0, 0], [0, 0.1]]
 
 
-@pytest.mark.parametrize("path", CORE, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", STANDALONE, ids=lambda path: path.name)
 def test_a_file_copied_alone_passes_its_doctests_and_mypy(path, tmp_path):
     shutil.copy(path, tmp_path)
     tested = run("-I", "-m", "doctest", "-v", path.name, cwd=tmp_path)
@@ -28,7 +30,32 @@ def test_a_file_copied_alone_passes_its_doctests_and_mypy(path, tmp_path):
     assert typed.returncode == 0, typed.stdout
 
 
-def test_the_core_is_at_most_200_code_lines():
+def test_the_folder_copied_under_another_name_passes_its_doctests_and_mypy(tmp_path):
+    shutil.copytree(FOLDER, tmp_path / "tiny")
+    code = """
+import doctest, importlib, sys
+sys.path.insert(0, ".")
+for name in sys.argv[1:]:
+    failed, attempted = doctest.testmod(importlib.import_module("tiny." + name))
+    assert attempted and not failed
+"""
+    # -I and -S leave out PYTHONPATH and site-packages, so that pyknn cannot be imported.
+    tested = run("-I", "-S", "-c", code, *[path.stem for path in CORE], cwd=tmp_path)
+    assert tested.returncode == 0, tested.stdout + tested.stderr
+    pytest.importorskip("mypy")
+    typed = run("-m", "mypy", "--strict", "tiny", cwd=tmp_path)
+    assert typed.returncode == 0, typed.stdout
+
+
+@pytest.mark.parametrize("path", CORE, ids=lambda path: path.name)
+def test_the_module_and_each_function_have_a_docstring_with_an_example(path):
+    module = ast.parse(path.read_text("utf-8"))
+    functions = [node for node in module.body if isinstance(node, ast.FunctionDef)]
+    for node in [module, *functions]:
+        assert ">>>" in (ast.get_docstring(node) or ""), getattr(node, "name", path.name)
+
+
+def test_the_core_is_at_most_300_code_lines():
     total = 0
     for path in CORE:
         source = path.read_text("utf-8")
@@ -38,7 +65,7 @@ def test_the_core_is_at_most_200_code_lines():
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 code -= set(range(node.lineno, node.end_lineno + 1))
         total += len(code)
-    assert total <= 200
+    assert total <= 300
 
 
 def files_run(call):
