@@ -7,10 +7,11 @@ Read core/knn.py first. docs/tour.md leads through the rest.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
-# Each name is loaded on first use, so that a program pays only for what it takes.
+# The module of each public name. It is imported on first use, so that programs start quickly.
 _HOMES = {
+    "ConvergenceWarning": ".support.errors",
     "CurveRegression": ".estimators.curves",
     "DataError": ".support.errors",
     "Error": ".support.errors",
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from .model.explanations import explain as explain
     from .model.model import Model as Model
     from .optimize.gradient_descent import gradient_descent as gradient_descent
+    from .support.errors import ConvergenceWarning as ConvergenceWarning
     from .support.errors import DataError as DataError
     from .support.errors import Error as Error
     from .support.errors import FitError as FitError

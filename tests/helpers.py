@@ -10,6 +10,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from pyknn import read_table
+from pyknn.model import preparation
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "data"
@@ -20,6 +21,11 @@ DIGITS = DATA / "digits.zip"
 
 def table(text, **options):
     return read_table(io.StringIO(text), **options)
+
+
+def prepare(data, task=None, **columns):
+    """Return the data set that a model would learn from."""
+    return preparation.prepare(data, preparation.ColumnChoice(task=task, **columns))
 
 
 def run(*words, cwd=ROOT, env=(), python=sys.executable, **options):

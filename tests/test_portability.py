@@ -2,10 +2,12 @@
 
 import ast
 import importlib.util
+import re
 import shutil
 import sys
 import sysconfig
 import zipfile
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -112,3 +114,22 @@ def test_a_model_as_one_file(tmp_path, cli):
 
 def test_the_licence_travels_with_the_package():
     assert (ROOT / "pyknn/LICENSE").read_text() == (ROOT / "LICENSE").read_text()
+
+
+def test_there_is_no_import_cycle():
+    """Imports under TYPE_CHECKING count too. Sorting raises an error if there is a cycle."""
+    graph = {}
+    for path in SOURCES:
+        graph[path] = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                module = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+                for imported in [module, *(module / alias.name for alias in node.names)]:
+                    graph[path].add(imported.with_suffix(".py"))
+    assert set(SOURCES) <= set(TopologicalSorter(graph).static_order())
+
+
+def test_only_the_command_line_names_a_flag():
+    for path in SOURCES:
+        if path.parent.name != "cli":
+            assert not re.search(r"(?<![\w-])--[a-z]{2}", path.read_text("utf-8")), path

@@ -13,10 +13,11 @@ from contextlib import ExitStack, suppress
 from importlib import import_module
 
 from ..model.model import Model
-from ..support.errors import Error, UsageError, option_writer
+from ..support.errors import ConvergenceWarning, Error, UsageError, option_writer
 from ..support.progress import listener
 from . import console
-from .arguments import COMMANDS, as_flag, parse
+from .arguments import COMMANDS, parse
+from .flags import as_flag
 from .inputs import protect_inputs
 
 
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None, model: Model | None = None) -> int:
     except OSError as error:
         if not error.filename:
             console.discard(sys.stdout)
-        # The reader may have all that it wants, as with `| head`. Windows calls that EINVAL.
+        # A closed pipe, as after `| head`, is not an error. Windows reports it as EINVAL.
         if error.errno != errno.EPIPE and (error.errno != errno.EINVAL or error.filename):
             problem = error.strerror or "it is closed"
             return _fail(f"error: {error.filename or 'output'}: {problem}", 1)
@@ -44,14 +45,16 @@ def main(argv: Sequence[str] | None = None, model: Model | None = None) -> int:
 
 def _run(argv: Sequence[str] | None, model: Model | None, cleanup: ExitStack) -> None:
     """Set the process up for one command, in ways that `cleanup` undoes."""
-    if gc.isenabled():  # we make millions of small tuples and no cycles: sweeping them is waste
+    # A job makes millions of small tuples and no reference cycles, so collecting only wastes time.
+    if gc.isenabled():
         gc.disable()
         cleanup.callback(gc.enable)
-    with suppress(ValueError):  # leave by an exception, so that half-written files are removed
+    # Turn SIGTERM into an exception, so that half-written files are removed.
+    with suppress(ValueError):
         usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         cleanup.callback(signal.signal, signal.SIGTERM, usual)
     cleanup.enter_context(warnings.catch_warnings())
-    warnings.filterwarnings("ignore", "the fit has not converged")  # reports say so
+    warnings.simplefilter("ignore", ConvergenceWarning)  # The reports give their own warning.
     cleanup.callback(sys.stdout.flush)
     cleanup.callback(console.status, "")
     cleanup.callback(option_writer.reset, option_writer.set(as_flag))

@@ -1,72 +1,79 @@
 # SPDX-License-Identifier: MIT
-"""The command to reach for with a new table: compare."""
+"""The `compare` command."""
 
 from __future__ import annotations
 
 import shlex
 from argparse import Namespace
 
+from ..estimators.base import JSON
 from ..evaluation import comparing
-from ..model.dataset import prepare
-from ..support.text import align, brief, count_of
+from ..model.preparation import ColumnChoice, prepare
+from ..support.text import align, count_of
 from . import console, reports
-from .inputs import COLUMNS, SETTINGS, SPLIT, given, read
+from .flags import COLUMNS, SETTINGS, SPLIT, flag_words, given
+from .inputs import read
 
-OWN = ("output", "json", "quiet", "jobs")  # the options that `evaluate` need not be given
-MODEL = ("method", "scale", *SETTINGS)
+# The options that choose a model. Each candidate has its own values for them.
+MODEL_OPTIONS = ("method", "scale", *SETTINGS)
+# The arguments that have no effect on a score, or that are not flags.
+OTHER_ARGUMENTS = ("command", "data", "output", "json", "quiet", "jobs")
 
 
 def compare(arguments: Namespace) -> None:
     """Score several models on one split, print them best first, and perhaps save the best."""
     if arguments.method == "linear":
         arguments.task = arguments.task or "regress"
-    data = prepare(read(arguments, arguments.data), **given(arguments, "task", *COLUMNS))
+    choice = ColumnChoice(**given(arguments, "task", *COLUMNS))
+    data = prepare(read(arguments, arguments.data), choice)
     console.note(arguments, data.notes)
     test = None if arguments.test is None else read(arguments, arguments.test)
-    candidates = comparing.compare(data, test=test, **given(arguments, *SPLIT, *MODEL))
+    options = given(arguments, *SPLIT, *MODEL_OPTIONS, "jobs")
+    candidates = comparing.compare(data, test=test, **options)
     best = candidates[0]
     if arguments.output:
         best.model.clone(jobs=arguments.jobs).fit(data).save(arguments.output)
 
-    names = ["rmse", "r2"]
-    if data.schema.task == "classify":
-        names = ["accuracy"]
-        if arguments.balance or reports.is_uneven(data):
-            names.append("balanced_accuracy")
     results, skipped = [], []
-    rows = [["model", *names]]
     for name, settings, _, evaluation, problem in candidates:
-        flags = _flags(arguments, settings)
+        entry: JSON = {"name": name, "flags": _flags(arguments, settings)}
         if evaluation:
-            results.append({"name": name, "flags": flags, **evaluation.summary()})
-            scores = [results[-1][score] for score in names]
-            shown = map(brief if "rmse" in names else "{:.2%}".format, scores)
-            rows.append([name, *shown])
+            results.append(entry | evaluation.summary())
         else:
-            skipped.append({"name": name, "flags": flags, "problem": problem})
+            skipped.append(entry | {"problem": problem})
     if arguments.json:
         console.show(console.as_json({"results": results, "skipped": skipped}))
         return
+    measures = ["rmse", "r2"]
+    if data.task == "classify":
+        measures = ["accuracy"]
+        if arguments.balance or reports.is_imbalanced(data):
+            measures.append("balanced_accuracy")
     tested = f"{count_of(best.evaluation.tested, 'row')}, {best.evaluation.how}"
-    lines = [*reports.heading(data, {"Tested": tested, "Saved": arguments.output}), ""]
-    flag_cells = ["flags", *[shlex.join(result["flags"]) for result in results]]
-    lines += [f"{row}  {flags}".rstrip() for row, flags in zip(align(rows), flag_cells)]
-    lines += [f"{result['name']} was left out: {result['problem']}" for result in skipped]
-    console.show(*lines, "", "Where scores cannot be told apart, the simpler model comes first.")
+    console.show(
+        *reports.heading(data, {"Tested": tested, "Saved": arguments.output}),
+        "",
+        *_ranking(results, measures),
+        *[f"{entry['name']} was left out: {entry['problem']}" for entry in skipped],
+        "",
+        "Where scores cannot be told apart, the simpler model comes first.",
+    )
 
 
-def _flags(arguments: Namespace, settings: dict[str, object]) -> list[str]:
+def _ranking(results: list[JSON], measures: list[str]) -> list[str]:
+    rows = [["model", *measures]]
+    flags = ["flags"]
+    for result in results:
+        rows.append([result["name"], *[reports.score(name, result[name]) for name in measures]])
+        flags.append(shlex.join(result["flags"]))
+    return [f"{row}  {words}".rstrip() for row, words in zip(align(rows), flags)]
+
+
+def _flags(arguments: Namespace, settings: JSON) -> list[str]:
     """Write out the options with which `evaluate` gives a candidate's scores."""
-    values = {name: value for name, value in vars(arguments).items() if name not in OWN + MODEL}
-    values |= settings
-    words: list[str] = []
-    for option in arguments.options:
-        value = values.get(option.dest)
-        if option.option_strings and value is not None and value != option.default:
-            flag = option.option_strings[0]
-            if option.nargs != 0:
-                text = ",".join(value) if isinstance(value, list) else str(value)
-                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-            elif value == option.const:
-                words.append(flag)
+    values = vars(arguments) | dict.fromkeys(MODEL_OPTIONS + OTHER_ARGUMENTS) | settings
+    words = []
+    for name, value in values.items():
+        if value is not None:
+            words += flag_words(name, value)
     return words

@@ -14,17 +14,21 @@ from typing import IO
 
 from ..support.text import printable
 
-PATIENCE = 0.5  # seconds before progress first shows
+# Progress is first shown after this many seconds, so that short jobs print none.
+PROGRESS_DELAY = 0.5
 
+# The time after which progress may next be shown.
 _next_status = 0.0
+# The width of the progress line that is on the screen now, or 0 if there is none.
 _status_width = 0
 
 
 def prepare() -> None:
     """Make the standard streams safe to use, whatever they are connected to."""
     global _next_status
-    _next_status = perf_counter() + PATIENCE
-    # A closed stream is None. Input and output must then fail when used; notes just go nowhere.
+    _next_status = perf_counter() + PROGRESS_DELAY
+    # A closed stream is None. Opening it the wrong way round makes input and output fail
+    # when they are used, while notes are discarded.
     for name, mode in ("stdin", "w"), ("stdout", "r"), ("stderr", "w"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
@@ -40,13 +44,13 @@ def discard(stream: IO[str]) -> None:
 
 
 def show(*lines: str) -> None:
-    """Print results. Nothing in them can act on the terminal."""
+    """Print results, with any control characters escaped."""
     status("")
     print("\n".join(map(printable, lines)))
 
 
 def write(text: str, file: IO[bytes] | None = None) -> None:
-    """Write data. Files and pipes get it whole, in UTF-8; a terminal gets it made printable."""
+    """Write data in UTF-8. Only on a terminal are its control characters escaped."""
     if file is None and (sys.stdout.isatty() or not hasattr(sys.stdout, "buffer")):
         show(*text.removesuffix("\n").split("\n"))
     else:
@@ -55,7 +59,7 @@ def write(text: str, file: IO[bytes] | None = None) -> None:
 
 def as_json(value: object) -> str:
     """Return one line of JSON, which has null for any number that is not finite."""
-    import json  # slow to import, and most jobs have no need of it
+    import json  # This is slow to import, and most jobs do not need it.
 
     try:
         return json.dumps(value, allow_nan=False)
@@ -73,7 +77,7 @@ def tell(line: str) -> None:
 
 
 def note(arguments: Namespace, notes: Iterable[str]) -> None:
-    """Say in one line what was done unasked."""
+    """Print some notes on one line, unless --quiet was given."""
     if (line := "; ".join(notes)) and not arguments.quiet:
         tell(f"note: {line}")
 

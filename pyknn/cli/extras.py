@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The commands that make things to look at or hand on: plot, sample, export and bundle."""
+"""The commands `plot`, `sample`, `export` and `bundle`."""
 
 from __future__ import annotations
 
@@ -9,14 +9,16 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from ..estimators.neighbors import KNN
 from ..model.model import Model
 from ..tables import samples
 from . import console
-from .inputs import given, model_and_data, refuse
+from .flags import given, refuse
+from .inputs import model_and_data
 
 
 def plot(arguments: Namespace) -> None:
-    """Draw two columns, marked by class."""
+    """Draw two features, with the rows marked by class."""
     from shutil import get_terminal_size
 
     from ..plots import fit_plot, scatter_plot, scatter_text
@@ -53,10 +55,9 @@ def export(arguments: Namespace) -> None:
     model = Model.load(arguments.model)
     write_export(model, arguments.output)
     notes = [f"wrote {arguments.output}"]
-    if model.estimator._uses_distances:
-        notes.append(
-            f"it holds all {len(model._points):,} training rows, so share it as you would them"
-        )
+    if isinstance(model.estimator, KNN):
+        rows = len(model.training_)
+        notes.append(f"it holds all {rows:,} training rows, so share it only as you would the data")
     console.note(arguments, notes)
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""From the arguments to what the library takes: tables, data sets and models."""
+"""Turn the arguments into what the library takes: tables, data sets and models."""
 
 from __future__ import annotations
 
@@ -7,71 +7,52 @@ import os
 import sys
 from argparse import Namespace
 from contextlib import suppress
-from typing import Any
 
-from ..estimators.catalog import PREDICTORS, find
+from ..estimators.base import Task
+from ..estimators.catalog import KNN_KINDS, new_predictor
 from ..model.dataset import Dataset
 from ..model.model import Model
-from ..support.checks import check_count
+from ..model.preparation import ColumnChoice, prepare
 from ..support.errors import DataError, UsageError
+from ..support.processes import count_processes
 from ..tables.bitmaps import holds_bitmaps, inside_zip, read_bitmaps
 from ..tables.reader import read_table
 from ..tables.table import Table
 from . import console
-
-LAYOUT = ("header", "names", "skip_rows", "delimiter", "encoding")
-CONVENTIONS = ("missing", "decimal", "date_order", "match_case")
-COLUMNS = ("target", "features", "ignore", "categorical")
-SPLIT = ("folds", "holdout", "last", "leave_one_out", "shuffle", "seed", "jobs")
-KNN = ("k", "metric", "weights", "ties", "engine", "balance")
-SETTINGS = (*KNN, "degree", "l2", "intercept", "learning_rate", "iterations", "formula", "start")
-
-
-def given(arguments: Namespace, *names: str) -> dict[str, Any]:
-    """Return those of some options that were typed."""
-    return {name: value for name in names if (value := getattr(arguments, name, None)) is not None}
-
-
-def refuse(arguments: Namespace, names: tuple[str, ...], reason: str) -> None:
-    """Refuse options that would be silently ignored."""
-    for name, value in given(arguments, *names).items():
-        for option in arguments.options:
-            if option.dest == name and option.const in (None, value):
-                raise UsageError(f"{option.option_strings[0]} {reason}")
+from .flags import COLUMNS, READING, SETTINGS, given, refuse
 
 
 def read(arguments: Namespace, path: str) -> Table:
-    """Read DATA, whichever kind it is."""
+    """Read a DATA argument, which may be a table or some bitmaps."""
     if holds_bitmaps(path):
         return read_bitmaps(path)
-    return read_table(path, **given(arguments, *LAYOUT, *CONVENTIONS, "jobs"))
+    return read_table(path, **given(arguments, *READING, "jobs"))
 
 
 def model_and_data(arguments: Namespace) -> tuple[Model, Dataset]:
-    """Read the training data, say what was done to it, and set up a model to suit it."""
-    if arguments.jobs != "auto":
-        check_count("jobs", arguments.jobs)
+    """Read the training data, say what was done to it, and set up an unfitted model to suit it."""
+    count_processes(arguments.jobs)  # This refuses a bad number before any work is done.
     method = arguments.method or ("curve" if given(arguments, "formula") else "knn")
-    model = _model(arguments, "knn classifier" if method == "knn" else method)
+    model = _new_model(arguments, "knn classifier" if method == "knn" else method)
     if method != "knn" and arguments.task not in (None, model.task):
         raise UsageError(f"a {method} model cannot {arguments.task}")
-    task = arguments.task or ("regress" if model.task == "regress" else None)
-    data = model._prepare(read(arguments, arguments.data), task, **given(arguments, *COLUMNS))
-    if data.schema.task != model.task:
-        if method != "knn":
-            advice = "Use --method linear, or insist with --task classify"
-            raise DataError(f"the target looks like a quantity, not classes. {advice}")
-        model = _model(arguments, "knn regressor")
+    task: Task | None = "regress" if model.task == "regress" else arguments.task
+    choice = ColumnChoice(task=task, **given(arguments, *COLUMNS))
+    data = prepare(read(arguments, arguments.data), choice, model.estimator)
+    if method == "knn":
+        model = _new_model(arguments, KNN_KINDS[data.task])
+    elif data.task != model.task:
+        advice = "Use --method linear, or insist with --task classify"
+        raise DataError(f"the target looks like a quantity, not classes. {advice}")
     console.note(arguments, data.notes)
     return model, data
 
 
-def _model(arguments: Namespace, kind: str) -> Model:
-    maker = find(PREDICTORS[kind])
-    names = maker._setting_names()
-    foreign = tuple(name for name in SETTINGS if name not in names)
+def _new_model(arguments: Namespace, kind: str) -> Model:
+    estimator = new_predictor(kind, **given(arguments, *SETTINGS, "jobs"))
+    foreign = [name for name in SETTINGS if name not in estimator.get_params()]
     refuse(arguments, foreign, f"is not for a {kind} model")
-    return Model(maker(**given(arguments, *names)), **given(arguments, "scale"))
+    return Model(estimator, **given(arguments, "scale"))
 
 
 def protect_inputs(arguments: Namespace) -> None:

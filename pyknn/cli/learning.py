@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The commands that learn from data and report on it: evaluate, tune and train."""
+"""The commands that learn from data and report on it: `evaluate`, `tune` and `train`."""
 
 from __future__ import annotations
 
@@ -7,30 +7,26 @@ from argparse import Namespace
 from contextlib import suppress
 from importlib import import_module
 
-from ..estimators.base import State
+from ..estimators.base import JSON, IterativePredictor
 from ..evaluation.validation import cross_validate, tune_k
 from ..model.dataset import Dataset
-from ..support.errors import UsageError
 from ..support.text import some_of
 from ..tables.table import where
 from . import console, reports
-from .inputs import SPLIT, given, model_and_data, read
+from .flags import SPLIT, given, refuse
+from .inputs import model_and_data, read
 
 
 def evaluate(arguments: Namespace) -> None:
     """Score a model on rows that it has not seen."""
     model, data = model_and_data(arguments)
     test = None if arguments.test is None else read(arguments, arguments.test)
-    result = cross_validate(model, data, test=test, **given(arguments, *SPLIT))
+    result = cross_validate(model, data, test=test, **given(arguments, *SPLIT, "jobs"))
     if test is not None:
         console.note(arguments, [f"{test.source}: {note}" for note in result.testing.notes])
     _draw(arguments, "evaluation_plot", result)
-    document: State = {"converged": result.converged}
-    lines = []
-    if arguments.json:
-        document = result.summary()
-    else:
-        lines = reports.evaluation(model, result)
+    document = result.summary()
+    lines = [] if arguments.json else reports.evaluation(model, result)
     if arguments.mistakes:
         lines += reports.mistakes(result)
         document["mistakes"] = [
@@ -55,45 +51,45 @@ def tune(arguments: Namespace) -> None:
 def train(arguments: Namespace) -> None:
     """Fit a model to all rows, and perhaps save it."""
     model, data = model_and_data(arguments)
-    if arguments.trace and model.estimator._uses_distances:
-        raise UsageError("--trace is not for --method knn")
-    write = console.tell if arguments.json else console.show  # keep the JSON readable
+    if not isinstance(model.estimator, IterativePredictor):
+        refuse(arguments, ["trace"], "is not for --method knn")
+    write = console.tell if arguments.json else console.show  # Keep the JSON free of other text.
 
     def trace(iteration: int, cost: float) -> None:
-        with suppress(OSError):  # the files are still wanted when the reader has gone
+        with suppress(OSError):  # Even if the output has been closed, the model must be saved.
             write(f"iteration {iteration}  cost {cost!r}")
 
     model.fit(data, trace=trace if arguments.trace else None)
     if arguments.output:
         model.save(arguments.output)
     _draw(arguments, "fit_plot", model, data)
-    document = {"method": model.estimator._name.split()[0], "rows": len(data.answers)}
-    document |= model.estimator._summary(model._encoder.names())
+    document: JSON = {"method": model.estimator.kind.split()[0], "rows": len(data)}
+    document |= model.estimator.fit_.summary(model.encoder_.one_hot_names())
     if hasattr(model.scaler_, "importance_"):
-        names = [feature.name for feature in data.schema.features]
-        document["importance"] = dict(zip(names, model.scaler_.importance_))
+        document["importance"] = dict(zip(data.names, model.scaler_.importance_))
     if dropped := document.get("dropped"):
         reason = "constant, or a combination of earlier columns"
         console.note(arguments, [f"dropped {some_of(dropped, 12)} ({reason})"])
-    _report(arguments, data, document, reports.training(model, data, document, arguments.output))
+    _report(arguments, data, document, reports.training(model, document, arguments.output))
 
 
 def _draw(arguments: Namespace, plot: str, *subjects: object) -> None:
-    """Files are written before the report, since its reader may leave early."""
+    """Save a plot. This comes before the report, because printing can fail on a closed pipe."""
     if arguments.plot:
         getattr(import_module("..plots", __package__), plot)(*subjects).save(arguments.plot)
 
 
-def _report(arguments: Namespace, data: Dataset, document: State, lines: list[str]) -> None:
-    if not document.get("converged", True):  # a fit that fell short is said even under --quiet
+def _report(arguments: Namespace, data: Dataset, document: JSON, lines: list[str]) -> None:
+    """Print the results as JSON or as lines. Warn if a fit fell short, even under --quiet."""
+    if not document.get("converged", True):
         advice = "raise --iterations, or --l2"
         if arguments.learning_rate:
             advice = "raise --iterations, or drop --learning-rate"
         if arguments.formula:
-            advice = "try another --start; or if a column is far from 0, as dates are, shift it in "
-            advice += "the formula, as in (day - 19700)"
+            advice = (
+                "try another --start; or if a column is far from 0, as dates are, shift it in "
+                "the formula, as in (day - 19700)"
+            )
         console.tell(f"warning: the fit has not converged: {advice}")
-    schema = data.schema
-    features = [feature.name for feature in schema.features]
-    document |= {"task": schema.task, "target": schema.target.name, "features": features}
+    document |= {"task": data.task, "target": data.target.name, "features": data.names}
     console.show(*[console.as_json(document)] if arguments.json else lines)

@@ -18,10 +18,12 @@ Point = Sequence[float]
 Distance = Callable[[Point, Point], float]
 # A label is anything that can be sorted, such as text or a number.
 Label = TypeVar("Label", bound=Any)
-# A voter is a neighbour's distance from the query, its label, and how many votes it has.
+# A neighbour is a known point's distance from the query, and its label.
+Neighbors = list[tuple[float, Label]]
+# A voter is a neighbour with a number of votes. That is 1, unless some are to count for more.
 Voter = tuple[float, Label, float]
-# A function such as `weigh_by_distance`, which makes some voters count for more than others.
-Weigh = Callable[[list[Voter[Label]]], list[Voter[Label]]]
+# A function that changes the votes, such as `weigh_by_distance` below. None changes nothing.
+Weigh = Optional[Callable[[list[Voter[Label]]], list[Voter[Label]]]]
 
 
 def classify(
@@ -30,11 +32,12 @@ def classify(
     labels: Sequence[Label],
     k: int,
     distance: Distance = dist,
-    weigh: Optional[Weigh[Label]] = None,
+    weigh: Weigh[Label] = None,
 ) -> Label:
     """Return the commonest label among the k points nearest to the query.
 
-    The distance is Euclidean, the length of a straight line, unless you give another.
+    The last two arguments can be left out. Then the distance is Euclidean, the length of a
+    straight line, and every neighbour's vote counts equally.
 
     >>> classify([0, 0], [[1, 1.1], [1, 1], [0, 0], [0, 0.1]], ["A", "A", "B", "B"], k=3)
     'B'
@@ -45,29 +48,25 @@ def classify(
     return winner(voters)
 
 
-def nearest(
-    distances: Sequence[float], labels: Iterable[Label], k: int
-) -> list[tuple[float, Label]]:
+def nearest(distances: Sequence[float], labels: Iterable[Label], k: int) -> Neighbors[Label]:
     """Return the k smallest distances with their labels, and any that tie with the last of them.
 
     >>> nearest([3.0, 1.0, 2.0], ["a", "b", "c"], k=2)
     [(1.0, 'b'), (2.0, 'c')]
     """
     kth_distance = nsmallest(k, distances)[-1]
-    radius = with_tolerance(kth_distance)
+    radius = with_tolerance(kth_distance)  # This is a hair larger, to allow for rounding.
     return sorted([pair for pair in zip(distances, labels) if pair[0] <= radius])
 
 
-def give_votes(
-    neighbors: list[tuple[float, Label]], k: int, weigh: Optional[Weigh[Label]] = None
-) -> list[Voter[Label]]:
-    """Give each neighbour one vote.
+def give_votes(neighbors: Neighbors[Label], k: int, weigh: Weigh[Label]) -> list[Voter[Label]]:
+    """Give each neighbour one vote, and then let `weigh` adjust the votes if it is given.
 
-    >>> give_votes([(1.0, "b"), (2.0, "c")], k=2)
+    >>> give_votes([(1.0, "b"), (2.0, "c")], k=2, weigh=None)
     [(1.0, 'b', 1.0), (2.0, 'c', 1.0)]
     """
     voters = [(distance, label, 1.0) for distance, label in neighbors]
-    if len(voters) > k:  # several points tie for the k-th place
+    if len(voters) > k:  # Some points tie for k-th nearest. See "Ties", at the end.
         voters = share_places(voters, k)
     if weigh:
         voters = weigh(voters)
@@ -81,7 +80,7 @@ def winner(voters: list[Voter[Label]]) -> Label:
     'b'
     """
     best = leaders(voters)
-    if len(best) > 1:
+    if len(best) > 1:  # See "Ties", at the end.
         return break_tie(best, voters)
     return best[0]
 
@@ -118,7 +117,7 @@ def regress(
     targets: Sequence[float],
     k: int,
     distance: Distance = dist,
-    weigh: Optional[Weigh[float]] = None,
+    weigh: Weigh[float] = None,
 ) -> float:
     """Return the mean target of the k points nearest to the query.
 
@@ -184,7 +183,7 @@ def break_tie(best: list[Label], voters: list[Voter[Label]]) -> Label:
 
 
 def share_places(voters: list[Voter[Label]], k: int) -> list[Voter[Label]]:
-    """Fill k places, nearest voter first. Voters that tie for the last places share them.
+    """Fill k places in the vote, nearest first. Voters that tie for the last places share them.
 
     Below, b, c and d share two places, so each has 2/3 of a vote where a has 1. All the votes
     are then multiplied by 3, because whole numbers add up with no rounding error.
@@ -193,15 +192,18 @@ def share_places(voters: list[Voter[Label]], k: int) -> list[Voter[Label]]:
     [(1, 'a', 3), (2, 'b', 2), (2, 'c', 2), (2, 'd', 2)]
     """
     last = last_place(voters, k)
+    radius = with_tolerance(last)
     closer = []
     tied = []
     places_left: float = k
     sharers: float = 0
     for distance, label, votes in voters:
+        if distance > radius:
+            break
         if with_tolerance(distance) < last:
             closer.append((distance, label, votes))
             places_left -= votes
-        elif distance <= with_tolerance(last):
+        else:
             tied.append((last, label, votes))
             sharers += votes
     whole = [(distance, label, votes * sharers) for distance, label, votes in closer]

@@ -13,9 +13,9 @@ The `statistics` module is slow to import, so it is imported inside the function
 from collections.abc import Callable, Sequence
 from math import dist, sqrt
 
-Column = Sequence[float]
+Vector = Sequence[float]
 # A function that returns a column's centre and spread.
-Measure = Callable[[Column], tuple[float, float]]
+Measure = Callable[[Vector], tuple[float, float]]
 
 
 def normalize(points: Sequence[Sequence[float]], measure: Measure) -> list[list[float]]:
@@ -31,7 +31,7 @@ def normalize(points: Sequence[Sequence[float]], measure: Measure) -> list[list[
     return [list(point) for point in zip(*columns)]
 
 
-def scale(column: Column, centre: float, spread: float) -> list[float]:
+def scale(column: Vector, centre: float, spread: float) -> list[float]:
     """Scale some values. Queries must use the centre and spread of the training column.
 
     A column that was constant in training tells no points apart, so it becomes 0.
@@ -44,7 +44,7 @@ def scale(column: Column, centre: float, spread: float) -> list[float]:
     return [(value - centre) / spread for value in column]
 
 
-def min_max(column: Column) -> tuple[float, float]:
+def min_max(column: Vector) -> tuple[float, float]:
     """Return the minimum and the range. Scaling by them makes the column run from 0 to 1.
 
     >>> min_max([10, 20, 50])
@@ -54,7 +54,7 @@ def min_max(column: Column) -> tuple[float, float]:
     return lowest, max(column) - lowest
 
 
-def z_score(column: Column) -> tuple[float, float]:
+def z_score(column: Vector) -> tuple[float, float]:
     """Return the mean and the population standard deviation. Scaling by them is standardisation.
 
     >>> z_score([1, 1, 5, 5])
@@ -69,7 +69,7 @@ def z_score(column: Column) -> tuple[float, float]:
     return mean, dist(column, [mean] * len(column)) / sqrt(len(column))
 
 
-def robust(column: Column) -> tuple[float, float]:
+def robust(column: Vector) -> tuple[float, float]:
     """Return the median and the interquartile range, which outliers hardly affect.
 
     If the quartiles are equal, as in a column that is mostly 0, the spread is the whole range.

@@ -1,9 +1,16 @@
 # SPDX-License-Identifier: MIT
-"""The estimators and scalers by the names that flags and files use, each loaded when wanted."""
+"""Find an estimator or a scaler by the name that options and model files use for it.
+
+Only the module that is needed gets imported, so that a small job starts quickly.
+"""
 
 from importlib import import_module
 from typing import Any
 
+from .base import Predictor
+from .scalers import Scaler
+
+# The module and class of each kind of predictor.
 PREDICTORS = {
     "knn classifier": "neighbors.KNNClassifier",
     "knn regressor": "neighbors.KNNRegressor",
@@ -11,6 +18,7 @@ PREDICTORS = {
     "logistic": "logistic.LogisticRegression",
     "curve": "curves.CurveRegression",
 }
+# The module and class for each value of `scale`.
 SCALERS = {
     "minmax": "scalers.MinMaxScaler",
     "zscore": "scalers.StandardScaler",
@@ -19,9 +27,22 @@ SCALERS = {
     "none": "scalers.Scaler",
     "blank": "scalers.BlankScaler",
 }
+# The kind of k-NN for each task.
+KNN_KINDS = {"classify": "knn classifier", "regress": "knn regressor"}
 
 
-def find(entry: str) -> Any:
-    """Return the class that an entry names."""
+def new_predictor(kind: str, **settings: object) -> Predictor:
+    """Make a predictor, with those of the settings that apply to it."""
+    predictor: Predictor = _new(PREDICTORS[kind])
+    return predictor.clone(**settings)
+
+
+def new_scaler(scale: str, **settings: object) -> Scaler:
+    """Make a scaler, with those of the settings that apply to it."""
+    scaler: Scaler = _new(SCALERS[scale])
+    return scaler.clone(**settings)
+
+
+def _new(entry: str) -> Any:
     module, name = entry.split(".")
-    return getattr(import_module(f".{module}", __package__), name)
+    return getattr(import_module(f".{module}", __package__), name)()

@@ -1,179 +1,199 @@
 # SPDX-License-Identifier: MIT
-"""Nonlinear regression: fit the parameters of any formula by gradient descent."""
+"""Nonlinear regression: fit the parameters of any formula by least squares.
+
+This file decides which of a formula's variables are columns and which are parameters. The method
+is in optimize/: formulas.py compiles the formula, initial_guesses.py finds starting values by
+multi-start, and curve_loss.py gives the optimizer what it needs for Levenberg-Marquardt.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import repeat
-from math import hypot, inf, isfinite, nan
-from typing import Any, Callable
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import signature
+from math import hypot, inf, nan
+from typing import Callable
 from warnings import warn
 
 from ..optimize.curve_loss import CurveLoss
-from ..optimize.formulas import COMPLEX, REAL, Formula
+from ..optimize.formulas import Curve, parse_formula
 from ..optimize.initial_guesses import find_start
-from ..optimize.optimizer import MOST_ITERATIONS, minimize
+from ..optimize.optimizer import MOST_ITERATIONS, Descent, Trace, minimize
 from ..search.points import Points
-from ..support.checks import Rows, Vector, are_finite, check_count
-from ..support.errors import DataError, RowError, UsageError
-from ..support.processes import Executor
+from ..support.checks import Vector, are_finite, check_count
+from ..support.errors import ConvergenceWarning, DataError, UsageError
 from ..support.text import fold, some_of
-from .base import Reasons, Regressor, State, Trace, frame_columns
+from .base import JSON, IterativeFit, IterativePredictor, Regressor
 
+# The greatest number of parameters in a formula.
 MOST_PARAMETERS = 30
 
 
-class CurveRegression(Regressor):
+@dataclass(eq=False)
+class CurveFit(IterativeFit[float]):
+    """A curve with its fitted parameters. `rss` is the residual sum of squares."""
+
+    curve: Curve
+    parameters: dict[str, float]
+    # None marks a parameter that the data cannot determine.
+    standard_errors: dict[str, float | None]
+    rss: float
+    descent: Descent
+
+    def predict(self, point: Vector) -> float:
+        """Return the curve's value at one point, or NaN if it has none there."""
+        features = [point[index] for index in self.curve.columns.values()]
+        try:
+            return float(self.curve.function(*features, *self.parameters.values()))
+        except (ArithmeticError, ValueError, TypeError):  # A complex value raises a TypeError.
+            return nan
+
+    def source(self) -> str:
+        """Return a Python expression that does what `predict` does, with only names from `math`.
+
+        >>> CurveRegression("a * exp(x)").fit([[0]], [2]).fit_.source()
+        'lambda point: (2.0 * exp(point[0]))'
+        """
+        if callable(self.curve.formula):
+            raise UsageError("a curve that is a Python function cannot be exported")
+        variables, expression = parse_formula(self.curve.formula)
+        for name, variable in variables.items():
+            index = self.curve.columns.get(name)
+            value = self.parameters[name] if index is None else f"point[{index}]"
+            expression = re.sub(rf"{variable}\b", str(value), expression)
+        return f"lambda point: {expression}"
+
+    def summary(self, names: Sequence[str]) -> JSON:
+        return {
+            "parameters": self.parameters,
+            "standard_errors": self.standard_errors,
+            "rss": self.rss,
+            **super().summary(names),
+        }
+
+    def to_json(self) -> JSON:
+        return self.summary([]) | self.descent.to_json()
+
+
+@dataclass(eq=False, repr=False)
+class CurveRegression(Regressor, IterativePredictor[float]):
     """Least squares for a formula, in which the names that are not columns are parameters.
 
-    On bare points the columns are x1, x2 and so on, or x if there is one. The formula may also
-    be a function of the columns and then the parameters. `start` gives some first values.
-
-    After `fit`: `parameters_` and `standard_errors_` by name, where infinity marks one that the
-    data cannot determine; `rss_`, `converged_`, `iterations_` and `history_`.
+    On points without names, the columns are x1, x2 and so on, or x if there is only one. The
+    formula may also be a Python function, of the columns and then the parameters. `start` gives
+    starting values for some or all of the parameters, and the rest are searched for.
 
     >>> curve = CurveRegression("a * exp(-b * x)").fit([[0], [1], [2]], [8, 4, 2])
     >>> {name: round(value, 6) for name, value in curve.parameters_.items()}
     {'a': 8.0, 'b': 0.693147}
     """
 
-    _name = "curve"
-    _learns_from_gaps = False  # a made-up measurement would bias the parameters
+    formula: str | Callable[..., float] = "a + b * x1"
+    start: Mapping[str, float] | None = None
+    iterations: int = MOST_ITERATIONS
+    fit_: CurveFit = field(init=False)
 
-    def __init__(
-        self,
-        formula: str | Callable[..., float] = "a + b * x1",
-        start: Mapping[str, float] | None = None,
-        iterations: int = MOST_ITERATIONS,
-    ) -> None:
-        self.formula, self.start, self.iterations = formula, start, iterations
+    kind = "curve"
+    # An imputed measurement would bias the parameters.
+    imputes = False
 
-    def fit(
-        self, points: Rows, targets: Iterable[float], trace: Trace | None = None
-    ) -> CurveRegression:
-        """Find the parameters. `trace(iteration, cost)` is called before each step."""
-        self._fit(points, targets, trace)
-        return self
+    @property
+    def parameters_(self) -> dict[str, float]:
+        """The fitted value of each parameter, by name."""
+        return self.fit_.parameters
 
-    def _wanted(self, names: Sequence[str]) -> list[str]:
+    @property
+    def standard_errors_(self) -> dict[str, float]:
+        """Each parameter's standard error. It is infinite if the data cannot determine it."""
+        errors = self.fit_.standard_errors
+        return {name: inf if error is None else error for name, error in errors.items()}
+
+    @property
+    def rss_(self) -> float:
+        """The residual sum of squares on the training rows."""
+        return self.fit_.rss
+
+    def required_features(self, names: Sequence[str]) -> list[str]:
         if callable(self.formula):
             return []
-        places = [_place_of(name, names) for name in Formula(self.formula).names]
-        return [names[place] for place in places if place is not None]
+        columns = _match_columns(parse_formula(self.formula).variables, names)
+        return [names[index] for index in columns.values()]
 
-    def _bind(self, names: Sequence[str], width: int) -> list[str]:
-        """Set up the curve for some columns, and return the names of its parameters."""
+    def learn(self, points: Points, targets: list[float], trace: Trace | None) -> CurveFit:
+        curve = self._curve_for(points)
+        names = curve.parameters
+        start = dict(self.start or {})
+        if start.keys() - names or not are_finite(start.values()):
+            raise UsageError(f"the start must give numbers for some of {some_of(names, 12)}")
+        given = [float(start[name]) if name in start else None for name in names]
+        loss = CurveLoss(curve, points.columns, targets)
+        iterations = check_count("iterations", self.iterations)
+        descent = minimize(loss, find_start(loss, given), iterations, trace)
+        theta = descent.theta
+        if not descent.converged or loss.is_on_plateau(theta):
+            descent = descent._replace(converged=False)
+            message = f"the fit has not converged after {descent.iterations:,} steps"
+            # The levels are this method, `train`, `fit`, and the code that called `fit`.
+            warn(message, ConvergenceWarning, stacklevel=4)
+        errors = {name: loss.standard_error(theta, index) for index, name in enumerate(names)}
+        rss = hypot(*loss.residuals(theta)) ** 2
+        return CurveFit(curve, dict(zip(names, theta)), errors, rss, descent)
+
+    def from_json(self, state: JSON, points: Points) -> CurveFit:
+        curve = self._curve_for(points)
+        parameters = {name: float(state["parameters"][name]) for name in curve.parameters}
+        errors = {name: state["standard_errors"][name] for name in parameters}
+        return CurveFit(curve, parameters, errors, state["rss"], Descent.from_json(state))
+
+    def _curve_for(self, points: Points) -> Curve:
+        """Match the formula's variables to the columns, and check that it can be fitted."""
         if callable(self.formula):
-            from inspect import signature
-
-            variables = list(signature(self.formula).parameters)
-            self._slots: list[int | None] = [*range(width), *[None] * (len(variables) - width)]
+            variables: Collection[str] = signature(self.formula).parameters
+            columns = dict(zip(variables, range(points.width)))
         else:
-            variables = Formula(self.formula).names
-            unnamed = all(re.fullmatch(r"column\d+|\d+", name) for name in names)
-            if unnamed and not set(names) & set(variables):
-                names = [f"x{place + 1}" for place in range(width)]
-                names = ["x"] if width == 1 and "x" in variables else names
-            self._slots = [_place_of(variable, names) for variable in variables]
-        parameters = [name for name, slot in zip(variables, self._slots) if slot is None]
-        if len(parameters) == len(variables):
-            raise DataError(f"the formula uses none of the columns: {some_of(names, 12)}")
+            variables = parse_formula(self.formula).variables
+            names = _column_names(points, variables)
+            columns = _match_columns(variables, names)
+            if not columns:
+                raise DataError(f"the formula uses none of the columns: {some_of(names, 12)}")
+        parameters = [variable for variable in variables if variable not in columns]
         if not 0 < len(parameters) <= MOST_PARAMETERS:
             raise UsageError(f"a formula needs 1 to {MOST_PARAMETERS} parameters to fit")
-        self._curve = _Curve(self.formula, self._slots, is_complex=False)
-        return parameters
-
-    def _fit(self, points: Rows, answers: Iterable[Any], trace: Trace | None = None) -> None:
-        targets = self._check_answers(answers)
-        checked = self._check_training(points, targets)
-        names = checked.names or list(map(str, frame_columns(points)))
-        parameters = self._bind(names, checked.width)
-        for slot in self._slots:
-            if slot is not None and checked.mismatch[slot]:
-                raise DataError(f"a formula needs numbers, but {names[slot]} holds categories")
-        start = dict(self.start or {})
-        if set(start) - set(parameters) or not are_finite(start.values()):
-            raise UsageError(f"the start must give numbers for some of {some_of(parameters, 12)}")
-        exact = None if callable(self.formula) else _Curve(self.formula, self._slots, True)
-        loss = CurveLoss(self._curve, exact, checked.columns, targets)
-        given = [float(start[name]) if name in start else None for name in parameters]
-        may_wave = callable(self.formula) or re.search(r"\b(sin|cos)\b", self.formula)
-        loss, theta = find_start(loss, given, bool(may_wave))
-        descent = minimize(loss, theta, check_count("iterations", self.iterations), trace)
-        theta, self.iterations_, self.converged_, self.history_, _ = descent
-        self.parameters_ = dict(zip(parameters, theta))
-        self.standard_errors_ = dict(zip(parameters, loss.standard_errors(theta)))
-        self.rss_ = hypot(*loss.residuals(theta)) ** 2
-        self.converged_ = self.converged_ and not loss.is_stranded(theta)
-        if not self.converged_:
-            warn(f"the fit has not converged after {self.iterations_:,} steps", stacklevel=3)
-
-    def _answer(self, point: Vector) -> float:
-        try:
-            return float(self._curve(list(zip(point)), list(self.parameters_.values()))[0])
-        except (ArithmeticError, ValueError, TypeError):
-            return nan
-
-    def _for_each(
-        self, work: Callable[[Vector], Any], queries: Rows, executor: Executor | None
-    ) -> list[Any]:
-        values = super()._for_each(work, queries, executor)
-        for row, value in enumerate(values):
-            if not isfinite(value):
-                raise RowError(row, "the formula overflows there, or has no value")
-        return values
-
-    def _reasons(self, point: Vector, names: Sequence[str]) -> Reasons:
-        return Reasons()
-
-    def _summary(self, names: Sequence[str]) -> State:
-        errors = {name: e if e < inf else None for name, e in self.standard_errors_.items()}
-        summary = {"parameters": self.parameters_, "standard_errors": errors, "rss": self.rss_}
-        progress = {"converged": self.converged_, "iterations": self.iterations_}
-        return {**summary, **progress, "cost": self.history_[-1][1]}
-
-    def _description(self) -> list[str]:
-        return [f"curve {self.formula}"]
-
-    def _state(self) -> State:
-        return {"settings": self.get_params(), **self._summary([]), "history": self.history_}
-
-    def _restore(self, state: State, points: Points) -> None:
-        self._check_training(points)
-        names = self._bind(points.names, points.width)
-        self.parameters_ = {name: float(state["parameters"][name]) for name in names}
-        errors = state["standard_errors"]
-        self.standard_errors_ = {
-            name: inf if errors[name] is None else errors[name] for name in names
-        }
-        self.rss_, self.converged_ = state["rss"], state["converged"]
-        self.iterations_ = state["iterations"]
-        self.history_ = [(step, cost) for step, cost in state["history"]]
+        for index in columns.values():
+            if points.mismatch[index]:
+                raise DataError(
+                    f"a formula needs numbers, but {points.names[index]} holds categories"
+                )
+        return Curve(self.formula, columns, parameters)
 
 
-def _place_of(variable: str, names: Sequence[str]) -> int | None:
-    """Find a column in any case, unless it is one letter: t and T are often two things."""
-    if variable in names:
-        return names.index(variable)
+def _column_names(points: Points, variables: Collection[str]) -> Sequence[str]:
+    """Return the names by which a formula knows the columns.
+
+    Columns that are only numbered are called x1, x2 and so on, or x if there is only one.
+    """
+    for name in points.names:
+        if name in variables or not re.fullmatch(r"column\d+|\d+", name):
+            return points.names
+    if points.width == 1 and "x" in variables:
+        return ["x"]
+    return [f"x{index + 1}" for index in range(points.width)]
+
+
+def _match_columns(variables: Collection[str], names: Sequence[str]) -> dict[str, int]:
+    """Return the column index of each variable that names a column. The rest are parameters.
+
+    Case is ignored, except in a name of one letter, because t and T are often different things.
+
+    >>> _match_columns(["t", "mass"], ["T", "Mass"])
+    {'mass': 1}
+    """
     folded = list(map(fold, names))
-    return folded.index(fold(variable)) if len(variable) > 1 and fold(variable) in folded else None
-
-
-class _Curve:
-    """A formula over whole columns. Each of its `slots` takes a column, or the next parameter."""
-
-    def __init__(
-        self, formula: str | Callable[..., float], slots: list[int | None], is_complex: bool
-    ) -> None:
-        self.formula, self.slots, self.is_complex = formula, slots, is_complex
-        functions = COMPLEX if is_complex else REAL
-        self.function = formula if callable(formula) else Formula(formula).function(functions)
-
-    def __reduce__(self) -> tuple[Any, ...]:  # a compiled formula cannot be pickled
-        return _Curve, (self.formula, self.slots, self.is_complex)
-
-    def __call__(self, columns: Sequence[Vector], theta: Sequence[Any]) -> list[Any]:
-        values = map(repeat, theta)
-        arguments = [next(values) if slot is None else columns[slot] for slot in self.slots]
-        return list(map(self.function, *arguments))
+    columns = {}
+    for variable in variables:
+        if variable in names:
+            columns[variable] = names.index(variable)
+        elif len(variable) > 1 and fold(variable) in folded:
+            columns[variable] = folded.index(fold(variable))
+    return columns

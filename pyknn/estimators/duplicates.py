@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""Which rows belong together in a split.
+"""Decide which rows must stay on the same side when data are split for testing.
 
-A row that is tested while its copy is in training finds its own answer at distance 0, which
-flatters any score. So copies stay together. But where the columns are so coarse that rows must
-repeat, new rows will have copies in training too, and then each row stands alone.
+A row that is tested while its duplicate is in the training set finds its own target at distance
+0. That is leakage, and it flatters any score, so duplicates stay together. The exception is a
+table whose columns allow so few combinations that rows must repeat. New rows will then have
+duplicates in the training set too, so each row is split on its own.
 """
 
 from __future__ import annotations
@@ -14,30 +15,36 @@ from operator import sub
 from ..search.points import Points
 from ..support.checks import Vector
 
-Groups = Sequence[Sequence[int]]  # of rows
+# Each group is a list of row numbers.
+Groups = Sequence[Sequence[int]]
 
-FEW_VALUES = 20  # a column with no more than this can hold only those
-ROOM = 3  # possible points for each row; with fewer, chance alone makes many copies
+# A table with fewer distinct rows than this cannot be split with its duplicates kept together.
+FEWEST_GROUPS = 10
+# A column with at most this many distinct values is taken to allow no others.
+MOST_DISCRETE_VALUES = 20
+# With fewer possible points than this for each row, chance alone makes many duplicates.
+POINTS_PER_ROW = 3
 
 
-def together(points: Points, copies: Groups) -> Groups:
-    """Return the groups of rows that no split may part: `copies`, or else single rows.
+def split_groups(points: Points, duplicates: Groups) -> Groups:
+    """Return the groups of rows that no split may separate: `duplicates`, or else single rows.
 
-    >>> together(Points([(0,), (1,), (0,), (1,)]), [[0, 2], [1, 3]])
+    >>> split_groups(Points([(0,), (1,), (0,), (1,)]), [[0, 2], [1, 3]])
     [(0,), (1,), (2,), (3,)]
     """
-    possible = 1.0
-    for column in points.columns if FEW_VALUES / 2 <= len(copies) < len(points) else ():
-        possible *= _possible_values(column)
-        if possible >= ROOM * len(points):
-            return copies
+    if FEWEST_GROUPS <= len(duplicates) < len(points):
+        possible_points = 1.0
+        for column in points.columns:
+            possible_points *= _possible_values(column)
+            if possible_points >= POINTS_PER_ROW * len(points):
+                return duplicates
     return list(zip(range(len(points))))
 
 
 def _possible_values(column: Vector) -> float:
-    """Count the values that a column could hold, to judge by its finest step."""
+    """Estimate how many values a column could hold, from its range and its smallest step."""
     values = sorted(set(column))
-    if len(values) <= FEW_VALUES:
+    if len(values) <= MOST_DISCRETE_VALUES:
         return len(values)
-    finest: float = min(map(sub, values[1:], values))
-    return 1 + (values[-1] - values[0]) / finest
+    smallest_step: float = min(map(sub, values[1:], values))
+    return 1 + (values[-1] - values[0]) / smallest_step

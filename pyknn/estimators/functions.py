@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""`classify`: the core's function, behind the checks that the estimators make."""
+"""`classify`: the core's function, behind the same checks that the estimators make."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def classify(query: Iterable[float], points: Rows, labels: Iterable[Label], k: i
     """
     [point] = as_rows([query])
     rows = as_rows(points)
-    answers: list[Label] = as_labels(labels)
-    check_pairs(rows, answers)
+    checked: list[Label] = as_labels(labels)
+    check_pairs(rows, checked)
     check_width(len(point), len(rows[0]))
-    return knn.classify(point, rows, answers, check_k(k, len(rows)))
+    return knn.classify(point, rows, checked, check_k(k, len(rows)))

@@ -1,130 +1,168 @@
 # SPDX-License-Identifier: MIT
-"""A scaler that learns from the answers how much each column should count."""
+"""A scaler that learns from the targets how much each column should count in a distance.
+
+The method is neighbourhood components analysis (NCA) with one weight for each column, and
+optimize/neighbor_loss.py explains its loss. Full NCA compares every row with every other. To stay
+quick, this version draws a pool of rows, and compares some of those, the *anchors*, with only
+their nearest neighbours. Which rows are nearest depends on the weights, so each of a few rounds
+draws new anchors, finds their neighbours under the weights so far, and descends a little further.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from math import exp, fsum, sqrt
 from operator import eq, mul, ne, sub
 from random import Random
-from typing import Any, Literal
+from typing import Callable
 
+from ..core.descent import dot
 from ..core.scaling import scale, z_score
 from ..optimize.losses import split
 from ..optimize.neighbor_loss import NeighborLoss
 from ..optimize.optimizer import minimize
 from ..search.index import Index
-from ..search.points import Points, find_duplicates
-from ..support.checks import Rows, as_labels, check_count, check_pairs
+from ..search.points import Points
+from ..support.checks import Rows, Vector, as_labels, check_count
+from ..support.errors import DataError
 from ..support.processes import Jobs, parallel_map
 from ..support.sequences import take
-from .duplicates import together
+from .base import Task
+from .duplicates import split_groups
 from .scalers import Scaler, StandardScaler
+from .tasks import are_classes
 
-POOL = 4000  # rows that the weights are learnt from, however many there are
-ANCHORS = 600  # of those, that each pick among their neighbours in a round,
-NEIGHBORS = 30  # of which they have this many
-MOST_GAPS = 1_500_000  # in a round, which limits the anchors of very wide tables
-ROUNDS = 3  # of finding the neighbours,
-STEPS = 8  # and then descending this far
-SHARPNESS = 10  # stretches the distances at first, so that a row favours its nearest neighbours
-MOST_CLASSES = 20  # bare whole numbers with more different values are quantities
+# The weights are learned from a random pool of at most this many rows.
+POOL = 4000
+# In each round, at most this many rows of the pool are compared with their neighbours.
+ANCHORS = 600
+# Each anchor row is compared with this many of its nearest neighbours.
+NEIGHBORS_PER_ANCHOR = 30
+# A round stores about this many squared differences at most, so a wide table has fewer anchors.
+MOST_DIFFERENCES = 1_500_000
+# The number of times that neighbours are found and the weights are improved.
+ROUNDS = 3
+# The number of steps of descent in each round.
+STEPS_PER_ROUND = 8
+# Each weight starts at this over the root of the number of columns. That stretches the distances
+# enough for the softmax to favour the nearest neighbours.
+INITIAL_WEIGHT = 10
 
-Pairs = dict[int, Sequence[int]]  # some rows, each with its neighbours
+# Each pair holds the row numbers of an anchor and of one of its neighbours.
+Pairs = list[tuple[int, int]]
 
 
+@dataclass(eq=False, repr=False)
 class LearnedScaler(Scaler):
-    """Gives z-scores, each times a weight that helps k-NN. After `fit`: `importance_`.
+    """Gives z-scores, each multiplied by a weight that was learned to help k-NN.
 
-    >>> points = [[n, n * 37 % 101] for n in range(100)]  # only the first column matters
+    After `fit`, `importance_` has each column's share of the mean squared distance between rows.
+
+    >>> points = [[n, n * 37 % 101] for n in range(100)]  # Only the first column matters.
     >>> LearnedScaler().fit(points, ["low"] * 50 + ["high"] * 50).importance_[0] > 0.9
     True
     """
 
-    def __init__(
-        self, task: Literal["classify", "regress"] | None = None, seed: int = 0, jobs: Jobs = 1
-    ) -> None:
-        self.task, self.seed, self.jobs = task, seed, jobs
+    task: Task | None = None
+    seed: int = 0
+    jobs: Jobs = 1
 
-    def fit(self, points: Rows, y: Any = None) -> LearnedScaler:
-        """Start with equal weights. Find some rows' neighbours, descend, and repeat."""
-        checked = self._check_training(points)
+    def fit(self, points: Rows, y: Iterable[object] | None = None) -> LearnedScaler:
+        """Learn a weight for each column from the points and their targets, `y`."""
+        if y is None:
+            raise DataError("a learned scale needs the targets as well as the points")
         random = Random(check_count("seed", self.seed, 0))
-        pool, labels = _sample(checked, y, random)
-        measures = StandardScaler().fit(pool)
-        stretch = sqrt(SHARPNESS / sqrt(pool.width))
-        first_spreads = [spread / stretch for spread in measures.spreads_]
-        self.centres_, self.spreads_ = measures.centres_, first_spreads
-        standard = self._scale(pool)
-        classify = self.task == "classify" if self.task else _are_classes(labels)
-        targets = labels if classify else scale(labels, *z_score(labels))
-        different = [group[0] for group in together(standard, find_duplicates(standard.records))]
-        theta = [0.0] * pool.width
-        for turn in range(1, ROUNDS + 1):
-            end = theta
-            if len(different) > 2:
-                pairs = _pair_up(self._scale(pool), different, random, self.jobs)
-                end = minimize(_loss(standard, targets, pairs, classify), theta, STEPS).theta
-            # Each round has other anchors. Meeting the last one halfway evens out their luck.
-            theta = [(a + b) / 2 for a, b in zip(theta, end)] if turn == ROUNDS else end
-            self.spreads_ = [spread / exp(t / 2) for spread, t in zip(first_spreads, theta)]
-        effects = [exp(value) * _variance(standard, at) for at, value in enumerate(theta)]
-        total = fsum(effects)
-        self.importance_ = [effect / total if total else 1 / len(effects) for effect in effects]
+        labels = as_labels(y)
+        checked = self.check_training(points, labels)
+        # Sorting first makes the pool the same in whatever order the rows came.
+        rows = sorted(zip(*checked.columns, labels))
+        *columns, pool_targets = zip(*random.sample(rows, min(POOL, len(rows))))
+        pool = Points(columns=columns, mismatch=checked.mismatch)
+        if self.task:
+            classify = self.task == "classify"
+        else:
+            are_numbers = all(isinstance(target, (int, float)) for target in pool_targets)
+            classify = not are_numbers or are_classes(pool_targets)
+        targets = pool_targets if classify else scale(pool_targets, *z_score(pool_targets))
+        self._learn(pool, targets, classify, random)
         return self
 
+    def _learn(
+        self, pool: Points, targets: Sequence[object], classify: bool, random: Random
+    ) -> None:
+        """Set the centres, the spreads and the importances. Theta holds the log weights."""
+        z_scores = StandardScaler().fit(pool)
+        stretch = sqrt(INITIAL_WEIGHT / sqrt(pool.width))
+        self.centres_ = z_scores.centres_
+        self.spreads_ = initial_spreads = [spread / stretch for spread in z_scores.spreads_]
+        standard = self.scale(pool)
+        # A duplicate would reveal a row's own target, so only one row of each group takes part.
+        rows = [group[0] for group in split_groups(standard, standard.duplicates())]
+        theta = [0.0] * pool.width
+        # With fewer than three rows, no row has a choice of neighbours to learn from.
+        if len(rows) > 2:
+            for round_number in range(1, ROUNDS + 1):
+                pairs = _draw_pairs(self.scale(pool), rows, random, self.jobs)
+                loss = _nca_loss(standard, targets, pairs, classify)
+                previous = theta
+                theta = minimize(loss, previous, STEPS_PER_ROUND).theta
+                # Averaging the last two rounds reduces the noise from the choice of anchors.
+                if round_number == ROUNDS:
+                    theta = [(old + new) / 2 for old, new in zip(previous, theta)]
+                # Dividing a spread by the root of a weight multiplies the squares by the weight.
+                columns = zip(initial_spreads, theta)
+                self.spreads_ = [spread / exp(log_weight / 2) for spread, log_weight in columns]
+        variances = map(_variance, standard.columns, standard.mismatch)
+        effects = list(map(mul, map(exp, theta), variances))
+        total = fsum(effects)
+        self.importance_ = [effect / total if total else 1 / pool.width for effect in effects]
 
-def _sample(points: Points, answers: Iterable[Any], random: Random) -> tuple[Points, list[Any]]:
-    """Draw the pool. Sorting first makes it the same in whatever order the rows came."""
-    labels = as_labels(answers)
-    check_pairs(points, labels)
-    rows = random.sample(sorted(zip(*points.columns, labels)), min(POOL, len(points)))
-    *columns, drawn = zip(*rows)
-    return Points(columns=columns, mismatch=points.mismatch), list(drawn)
 
-
-def _are_classes(labels: list[Any]) -> bool:
-    if not all(isinstance(label, (int, float)) for label in labels):
-        return True
-    return len(set(labels)) <= MOST_CLASSES and not any(label % 1 for label in labels)
-
-
-def _pair_up(weighted: Points, rows: list[int], random: Random, jobs: Jobs) -> Pairs:
-    """Draw some of the rows, and find their neighbours among those, under the weights so far."""
-    points = Points(take(weighted.rows, rows), mismatch=weighted.mismatch)
-    count = min(NEIGHBORS, len(rows) - 1)
-    most = min(ANCHORS, len(rows), 1 + MOST_GAPS // (count * points.width))
-    anchors = random.sample(range(len(rows)), most)
+def _draw_pairs(pool: Points, rows: list[int], random: Random, jobs: Jobs) -> Pairs:
+    """Draw anchors from some rows of the pool, and pair each with its nearest among those."""
+    points = Points(take(pool.rows, rows), mismatch=pool.mismatch)
+    k = min(NEIGHBORS_PER_ANCHOR, len(rows) - 1)
+    count = min(ANCHORS, len(rows), 1 + MOST_DIFFERENCES // (k * points.width))
+    anchors = random.sample(range(len(rows)), count)
     index = Index(points)
-    index.expect(most, count)
-    found = parallel_map(partial(index.search, k=count + 1), take(points.rows, anchors), jobs)
-    pairs = {}
-    for anchor, nearest in zip(anchors, found):
-        others = [at for _, copies in nearest for at in copies[: count + 1] if at != anchor]
-        pairs[rows[anchor]] = take(rows, others[:count])
+    index.expect(count, k)
+    # An anchor finds itself too, so the search is for one more than k.
+    results = parallel_map(partial(index.search, k=k + 1), take(points.rows, anchors), jobs)
+    pairs = []
+    for anchor, nearest in zip(anchors, results):
+        others = [row for _, duplicates in nearest for row in duplicates[: k + 1] if row != anchor]
+        pairs += [(rows[anchor], rows[other]) for other in others[:k]]
     return pairs
 
 
-def _loss(standard: Points, answers: list[Any], pairs: Pairs, classify: bool) -> NeighborLoss:
-    """Find how each pair of rows differs: in each column, and in their answers."""
-    lefts = [row for row, near in pairs.items() for _ in near]
-    rights = [other for near in pairs.values() for other in near]
-    gaps = []
-    for column, apart in zip(map(list, standard.columns), standard.mismatch):
-        differences = list(map(ne if apart else sub, take(column, lefts), take(column, rights)))
-        if apart:
-            differences = [apart * differs for differs in differences]
-        gaps.append(tuple(map(mul, differences, differences)))
-    picks = map(eq if classify else sub, take(answers, rights), take(answers, lefts))
-    return NeighborLoss(gaps, split(list(map(float, picks)), len(pairs)), classify)
+def _nca_loss(
+    points: Points, targets: Sequence[object], pairs: Pairs, classify: bool
+) -> NeighborLoss:
+    """Build the loss from how each anchor differs from its neighbours, in columns and target."""
+    anchors, neighbors = zip(*pairs)
+    squares = []
+    for column, mismatch in zip(map(list, points.columns), points.mismatch):
+        values = take(column, anchors), take(column, neighbors)
+        if mismatch:  # Two different categories are always this far apart.
+            differences = [mismatch * differs for differs in map(ne, *values)]
+        else:
+            differences = list(map(sub, *values))
+        squares.append(tuple(map(mul, differences, differences)))
+    compare: Callable[..., float] = eq if classify else sub
+    outcomes = list(map(compare, take(targets, neighbors), take(targets, anchors)))
+    return NeighborLoss(squares, split(outcomes, len(set(anchors))), classify)
 
 
-def _variance(standard: Points, place: int) -> float:
-    """Return half the mean squared difference between two rows, in one column."""
-    column = standard.columns[place]
-    if not standard.mismatch[place]:
-        return float(any(column))
-    shares = [rows / len(column) for rows in Counter(column).values()]
-    return (1 - fsum(share * share for share in shares)) / 2
+def _variance(column: Vector, mismatch: float) -> float:
+    """Return half the mean squared difference between two rows, in a column of z-scores.
+
+    For numbers that is 1, or 0 if the column is constant. For categories it is half the chance
+    that two rows differ, which is half the Gini impurity.
+    """
+    if not mismatch:
+        return any(column)
+    shares = [count / len(column) for count in Counter(column).values()]
+    return (1 - dot(shares, shares)) / 2

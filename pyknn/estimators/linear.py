@@ -1,315 +1,295 @@
 # SPDX-License-Identifier: MIT
 """Linear and polynomial regression: a weighted sum of *terms*, fitted by gradient descent.
 
-The terms are 1, for the intercept; the powers of each quantity; and for each category, a term
-that is 1 if the row is in it. Powers of a year are so alike that their weights would cancel away
-every digit, so a quantity is centred first. The model is stored and used in that form.
+The terms are 1, for the intercept; the powers of each numeric feature; and the one-hot encoding
+of each categorical feature. The powers of a year are so nearly collinear that their weights would
+cancel away every digit, so each numeric feature is centred and scaled first. The model is stored
+and used in that form, and is converted to the original units only for people to read.
 """
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from math import frexp, fsum, ldexp
-from operator import mul
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, ClassVar
 from warnings import warn
 
-from ..optimize.losses import Design, LinearLoss, SquaredLoss, split
-from ..optimize.optimizer import MOST_ITERATIONS, minimize
+from ..optimize.design import Basis, DesignMatrix, list_terms
+from ..optimize.linear_loss import LinearLoss, SquaredLoss
+from ..optimize.losses import split
+from ..optimize.optimizer import MOST_ITERATIONS, Descent, Trace, minimize
 from ..optimize.textbook import textbook_descent
 from ..search.points import Points
-from ..support.checks import Rows, Vector, are_finite, check_count, check_size
-from ..support.errors import DataError, UsageError
-from ..support.sequences import extent, map_values
-from .base import Contribution, Predictor, Reasons, Regressor, State, Trace
+from ..support.checks import Vector, are_finite, check_count, check_size
+from ..support.errors import ConvergenceWarning, DataError, UsageError
+from ..support.sequences import extent
+from .base import JSON, Contribution, IterativeFit, IterativePredictor, Regressor, Target
 
+# A model with more terms than this is refused, because it would take too long to fit.
 MOST_TERMS = 2000
+# A polynomial of a higher degree than this is refused.
 HIGHEST_DEGREE = 50
-FEW_CATEGORIES = 30  # with more in a column, their terms are listed by row, not spelt out
 
-
-class Basis(NamedTuple):
-    """How a column makes terms: powers of (x - centre) / scale, or one for each category."""
-
-    centre: float
-    scale: float
-    shares: list[float]  # of the training rows in each category; empty for a quantity
+if TYPE_CHECKING:
+    # These are the bases, degree, weights and descent of a `LinearFit`.
+    FitFields = tuple[list[Basis], int, list[list[float]], Descent]
 
 
 def term_values(point: Vector, bases: Sequence[Basis], degree: int) -> dict[int, float]:
-    """Return a point's terms by their places, but not those of categories that it is not in.
+    """Return a point's terms by index, leaving out the zeros of each one-hot encoding.
 
-    A new category is taken to be a little of each, as the training rows were.
+    A category that was not seen in training is encoded as the mean of the training rows.
 
     >>> term_values([13, 1], [Basis(10, 1, []), Basis(0, 1, [0.5, 0.5])], degree=2)
     {0: 1.0, 1: 3.0, 2: 9.0, 4: 1.0}
     """
-    values = {0: 1.0}
-    place = 1
-    for value, (centre, scale, shares) in zip(point, bases):
-        if shares:
-            if value < len(shares):
-                values[place + int(value)] = 1.0
+    terms = {0: 1.0}
+    index = 1
+    for value, (centre, spread, frequencies) in zip(point, bases):
+        if frequencies:
+            if value < len(frequencies):
+                terms[index + int(value)] = 1.0
             else:
-                values.update(enumerate(shares, place))
-            place += len(shares)
+                terms.update(enumerate(frequencies, index))
+            index += len(frequencies)
         else:
-            values[place] = first = (value - centre) / scale
-            place += 1
-            if degree > 1:
+            terms[index] = scaled = (value - centre) / spread
+            index += 1
+            if degree > 1:  # Most models have degree 1, and even an empty loop takes time.
                 for _ in range(1, degree):
-                    values[place] = values[place - 1] * first
-                    place += 1
-    return values
+                    terms[index] = terms[index - 1] * scaled
+                    index += 1
+    return terms
 
 
-def weighted_sums(values: dict[int, float], equations: Sequence[Vector]) -> list[float]:
-    """Add up some terms, under the weights of each equation."""
-    sums = []
-    for weights in equations:
-        amounts = [weights[place] * value for place, value in values.items()]
+def linear_scores(
+    point: Vector, bases: Sequence[Basis], degree: int, weights: Sequence[Vector]
+) -> list[float]:
+    """Return the weighted sum of a point's terms, for each equation's list of weights.
+
+    >>> linear_scores([13], bases=[[10, 1, []]], degree=2, weights=[[5, 0, 1]])  # 5 + (x - 10)^2
+    [14.0]
+    """
+    terms = term_values(point, bases, degree)
+    scores = []
+    for equation in weights:
+        amounts = [equation[index] * value for index, value in terms.items()]
         if not sum(map(abs, amounts)) < 1e300:
-            raise DataError("a query is so far from the training data that its answer overflows")
-        sums.append(fsum(amounts))
-    return sums
+            raise DataError("a query is so far from the training data that its score overflows")
+        scores.append(fsum(amounts))
+    return scores
 
 
-def _centred(centre: float, scale: float, values: Vector) -> list[float]:
-    return [(value - centre) / scale for value in values]
+@dataclass(eq=False)
+class LinearFit(IterativeFit[Target]):
+    """The weights of a linear model: a list for each equation, with the intercept first.
 
-
-class LinearModel(Predictor):
-    """What linear and logistic regression share.
-
-    degree         the highest power of each column; there are no cross terms
-    l2             the penalty on large weights; None is 0 for linear and 1 for logistic
-    intercept      whether to add a constant
-    learning_rate  None needs no tuning; a number runs the textbook's loop on the raw columns
-    iterations     the most steps; with a learning rate, exactly this many
-    balance        whether each class counts equally, however few its rows
-
-    After `fit`: `converged_`, `iterations_`, `history_` as (iteration, cost) pairs, and
-    `dropped_`, the places of coefficients left at 0 because their terms said nothing new.
+    Here `descent.dropped` indexes the coefficients, which are the weights after the intercept.
     """
 
-    _default_l2: float
+    bases: list[Basis]
+    degree: int
+    weights: list[list[float]]
+    descent: Descent
 
-    def __init__(
-        self,
-        degree: int = 1,
-        l2: float | None = None,
-        intercept: bool = True,
-        learning_rate: float | None = None,
-        iterations: int = MOST_ITERATIONS,
-        balance: bool = False,
-    ) -> None:
-        self.degree, self.l2, self.intercept = degree, l2, intercept
-        self.learning_rate, self.iterations, self.balance = learning_rate, iterations, balance
+    def scores(self, point: Vector) -> list[float]:
+        """Return each equation's weighted sum at a point."""
+        return linear_scores(point, self.bases, self.degree, self.weights)
 
-    def _loss(self, design: Design, penalties: Vector, answers: list[Any]) -> LinearLoss:
-        raise NotImplementedError
+    @cached_property
+    def equations(self) -> list[list[float]]:
+        """Each equation's [intercept, *coefficients], in the original units."""
+        from ..optimize.equations import expand_powers  # It needs `fractions`, a slow import.
 
-    def _fit(self, points: Rows, answers: Iterable[Any], trace: Trace | None = None) -> None:
-        answers = self._check_answers(answers)
-        checked = self._check_training(points, answers)
-        iterations = check_count("iterations", self.iterations)
-        self._degree = check_count("degree", self.degree)
-        if self._degree > HIGHEST_DEGREE:
-            raise UsageError(f"degree {self.degree} is past the limit of {HIGHEST_DEGREE}")
-        self._bases = list(map(self._basis, checked.columns, checked.levels))
-        if (terms := len(self._powers())) > MOST_TERMS:
+        terms = list_terms(self.bases, self.degree)
+        return [expand_powers(terms, weights) for weights in self.weights]
+
+    def _term_names(self, names: Sequence[str], centred: bool) -> list[str]:
+        """Name each term but the intercept, such as `x^2`, or `((x - 3)/2)^2` if `centred`."""
+        term_names = []
+        unused = iter(names)
+        for power, centre, spread in list_terms(self.bases, self.degree)[1:]:
+            if power == 1:
+                name = next(unused)
+                if centred and (centre or spread != 1):
+                    sign = "+" if centre < 0 else "-"
+                    name = f"(({name} {sign} {abs(centre):.10g})/{spread:.10g})"
+            term_names.append(name if power == 1 else f"{name}^{power}")
+        return term_names
+
+    def contributions(self, point: Vector, names: Sequence[str]) -> list[Contribution]:
+        """Return the terms of the equation with the highest score.
+
+        They are in the original units, unless there are powers, which must stay centred.
+        """
+        scores = self.scores(point)
+        best = scores.index(max(scores))
+        is_centred = self.degree > 1
+        weights = (self.weights if is_centred else self.equations)[best]
+        bases = self.bases if is_centred else [Basis(0, 1, b.frequencies) for b in self.bases]
+        term_names = ["intercept", *self._term_names(names, is_centred)]
+        return [
+            Contribution(term_names[index], value, weights[index], value * weights[index])
+            for index, value in term_values(point, bases, self.degree).items()
+        ]
+
+    def summary(self, names: Sequence[str]) -> JSON:
+        terms = self._term_names(names, centred=False)
+        dropped = [terms[index] for index in self.descent.dropped]
+        equations = [{"intercept": row[0], "coefficients": row[1:]} for row in self.equations]
+        shown = equations[0] if len(equations) == 1 else {"equations": equations}
+        return {**shown, "terms": terms, "dropped": dropped, **super().summary(names)}
+
+    def to_json(self) -> JSON:
+        state = {"bases": self.bases, "weights": self.weights, "dropped": self.descent.dropped}
+        return {**state, **self.descent.to_json()}
+
+
+class LeastSquaresFit(LinearFit[float]):
+    """A linear fit whose one score is the prediction."""
+
+    def predict(self, point: Vector) -> float:
+        return self.scores(point)[0]
+
+
+@dataclass(eq=False, repr=False)
+class LinearModel(IterativePredictor[Target]):
+    """The settings and the fitting that linear and logistic regression share.
+
+    degree         The highest power of each feature. There are no interaction terms.
+    l2             The strength of the ridge penalty. None means 0 for linear, and 1 for logistic.
+    intercept      Whether to add a constant term.
+    learning_rate  A fixed rate for plain gradient descent on the raw features. None needs no rate.
+    iterations     The most steps to take. With a learning rate, exactly this many are taken.
+    balance        Whether each class counts equally, however few rows it has.
+    """
+
+    degree: int = 1
+    l2: float | None = None
+    intercept: bool = True
+    learning_rate: float | None = None
+    iterations: int = MOST_ITERATIONS
+    balance: bool = False
+
+    fit_: LinearFit[Target] = field(init=False)
+    # The strength of the penalty when `l2` is None.
+    default_l2: ClassVar[float]
+
+    def _choose_basis(self, column: Vector, categories: int) -> Basis:
+        """Decide how one feature is turned into terms."""
+        if categories:
+            counts = Counter(column)
+            return Basis(0.0, 1.0, [counts[code] / len(column) for code in range(categories)])
+        low, high = extent(column)
+        largest = max(-low, high)
+        is_raw = self.learning_rate is not None
+        if largest > (1e50 ** (1 / self.degree) if is_raw else 1e300):
+            raise DataError(f"{largest:g} is too large a number to fit")
+        if is_raw:
+            return Basis(0.0, 1.0, [])
+        # Rounding can put the mean of a constant column just outside its range.
+        centre = min(high, max(low, fsum(column) / len(column))) if self.intercept else 0.0
+        # Dividing by the next power of two is exact, and keeps every term between -1 and 1.
+        _, exponent = frexp(max(high - centre, centre - low))
+        return Basis(float(centre), ldexp(1, exponent), [])
+
+    def _design_matrix(self, points: Points) -> DesignMatrix:
+        """Check the settings, and work out every term for every training row."""
+        degree = check_count("degree", self.degree)
+        if degree > HIGHEST_DEGREE:
+            raise UsageError(f"degree {degree} is past the limit of {HIGHEST_DEGREE}")
+        bases = list(map(self._choose_basis, points.columns, points.levels))
+        terms = len(list_terms(bases, degree)) - 1
+        if terms > MOST_TERMS:
             raise DataError(
                 f"the model would have {terms:,} terms, past the limit of {MOST_TERMS:,}"
             )
-        loss = self._loss(*self._design(checked), answers)
-        skipped = 0 if self.intercept else 1
+        l2 = check_size("l2", self.default_l2 if self.l2 is None else self.l2)
+        allow_sparse = self.learning_rate is None
+        return DesignMatrix(points.columns, bases, degree, self.intercept, l2, allow_sparse)
+
+    def _find_weights(self, loss: LinearLoss, trace: Trace | None) -> FitFields:
+        """Minimise a loss, and return the fields of a `LinearFit`."""
+        iterations = check_count("iterations", self.iterations)
         if self.learning_rate is None:
-            start = [0.0] * len(loss.penalties) * loss.equations
-            descent = minimize(loss, start, iterations, trace)
-            loss.check(descent.theta)
+            descent = minimize(loss, [0.0] * loss.parameters, iterations, trace)
+            loss.check_minimum(descent.theta)
             if not descent.converged:
-                warn(f"the fit has not converged after {descent.iterations:,} steps", stacklevel=3)
+                message = f"the fit has not converged after {descent.iterations:,} steps"
+                # The callers are `learn`, `train`, `fit` and then the user's own code.
+                warn(message, ConvergenceWarning, stacklevel=5)
         else:
             rate = check_size("learning_rate", self.learning_rate, zero=False)
             descent = textbook_descent(loss, rate, iterations, trace)
-        theta, self.iterations_, self.converged_, self.history_, dropped = descent
-        self._weights = [[0.0] * skipped + list(part) for part in split(theta, loss.equations)]
-        self.dropped_ = [place + skipped - 1 for place in dropped]
+        # A model without an intercept is stored with an intercept of 0.
+        padding = [] if self.intercept else [0.0]
+        weights = [[*padding, *part] for part in split(descent.theta, loss.equations)]
+        dropped = [index + len(padding) - 1 for index in descent.dropped]
+        return loss.design.bases, loss.design.degree, weights, descent._replace(dropped=dropped)
 
-    def _basis(self, column: Vector, levels: int) -> Basis:
-        if levels:
-            counts = Counter(column)
-            return Basis(0.0, 1.0, [counts[code] / len(column) for code in range(levels)])
-        low, high = extent(column)
-        textbook = self.learning_rate is not None
-        if max(-low, high) > (1e50 ** (1 / self._degree) if textbook else 1e300):
-            raise DataError(f"{max(-low, high):g} is too large a number to fit")
-        if textbook:
-            return Basis(0.0, 1.0, [])
-        centre = min(high, max(low, fsum(column) / len(column))) if self.intercept else 0.0
-        # Dividing by a power of two is exact, and keeps every power between -1 and 1.
-        return Basis(float(centre), ldexp(1, frexp(max(high - centre, centre - low))[1]), [])
-
-    def _design(self, points: Points) -> tuple[Design, Vector]:
-        """Work out every term for every row, a column at a time, and each term's penalty."""
-        l2 = check_size("l2", self._default_l2 if self.l2 is None else self.l2)
-        count = len(points)
-        columns: list[Vector] = [(1.0,) * count] if self.intercept else []
-        ones: dict[int, array[int]] = {}
-        coarseness = [1.0] * len(columns)
-        for column, (centre, scale, shares) in zip(points.columns, self._bases):
-            if not shares and not self.learning_rate and all(x == centre for x in column):
-                ones |= {len(columns) + n: array("l") for n in range(self._degree)}  # all 0
-                columns += [()] * self._degree
-            elif not shares:
-                first = tuple(map_values(column, partial(_centred, centre, scale)))
-                columns.append(first)
-                coarseness.append(min(1 + abs(centre) / scale, 1e8))  # centring magnifies it
-                for _ in range(1, self._degree):
-                    columns.append(tuple(map(mul, columns[-1], first)))
-            elif len(shares) <= FEW_CATEGORIES or self.learning_rate:
-                for code in range(len(shares)):
-                    columns.append(tuple([1.0 if value == code else 0.0 for value in column]))
-            else:
-                ones |= {len(columns) + code: array("l") for code in range(len(shares))}
-                for row, value in enumerate(column):
-                    ones[len(columns) + int(value)].append(row)
-                columns += [()] * len(shares)
-                if self.intercept and not l2:  # the last says nothing that the others do not
-                    del ones[len(columns) - 1][:]
-            coarseness += [1.0] * (len(columns) - len(coarseness))
-        design = Design(columns, ones, coarseness, count, quick=l2 > 0)
-        return design, [l2 and l2 * design.variance(place) for place in range(len(columns))]
-
-    def _sums(self, point: Vector) -> list[float]:
-        return weighted_sums(term_values(point, self._bases, self._degree), self._weights)
-
-    def _powers(self) -> list[tuple[int, float, float]]:
-        """Return the power, centre and scale of each term but the intercept."""
-        powers = []
-        for centre, scale, shares in self._bases:
-            exponents = [1] * len(shares) or range(1, self._degree + 1)
-            powers += [(exponent, centre, scale) for exponent in exponents]
-        return powers
+    def _read_weights(self, state: JSON, points: Points) -> FitFields:
+        """Check a saved fit against its features, and return the fields of a `LinearFit`."""
+        degree = min(check_count("degree", self.degree), HIGHEST_DEGREE)
+        bases = list(map(Basis._make, state["bases"]))
+        weights = state["weights"]
+        numbers = list(chain(*weights))
+        for centre, spread, frequencies in bases:
+            numbers += [centre, spread, *frequencies]
+        if (
+            [len(basis.frequencies) for basis in bases] != points.levels
+            or set(map(len, weights)) != {len(list_terms(bases, degree))}
+            or not are_finite(numbers)
+        ):
+            raise ValueError("the weights do not match the features")
+        # A trial prediction finds other damage, such as a spread of 0.
+        linear_scores(points.rows[0], bases, degree, weights)
+        return bases, degree, weights, Descent.from_json(state)
 
     def equations(self) -> list[list[float]]:
         """Return [intercept, *coefficients] in the original units, for each equation."""
-        from ..optimize.equations import multiply_out  # `fractions` is slow to import
+        return deepcopy(self.fit_.equations)
 
-        return [multiply_out(self._powers(), weights) for weights in self._weights]
+    def _only_equation(self) -> list[float]:
+        if not hasattr(self, "fit_") or len(self.fit_.weights) != 1:
+            raise AttributeError("this needs a fit with one equation: call fit, or equations()")
+        return self.fit_.equations[0]
 
     @property
     def intercept_(self) -> float:
-        """The weighted sum where every column is 0."""
+        """The weighted sum where every feature is 0."""
         return self._only_equation()[0]
 
     @property
     def coefficients_(self) -> list[float]:
-        """In the original units: column by column, each in rising powers."""
+        """The weights in the original units: feature by feature, each in rising powers."""
         return self._only_equation()[1:]
 
-    def _only_equation(self) -> list[float]:
-        if len(getattr(self, "_weights", ())) != 1:
-            raise AttributeError("this needs a fit with one equation: call fit, or equations()")
-        return self.equations()[0]
-
-    def _term_names(self, names: Sequence[str], plain: bool) -> list[str]:
-        """Name the terms as they are stored, or as the `plain` powers that they multiply out to."""
-        terms = []
-        unused = iter(names)
-        for power, centre, scale in self._powers():
-            if power == 1:
-                name = next(unused)
-                if not plain and (centre or scale != 1):
-                    sign = "+" if centre < 0 else "-"
-                    name = f"(({name} {sign} {abs(centre):.10g})/{scale:.10g})"
-            terms.append(name if power == 1 else f"{name}^{power}")
-        return terms
-
-    def _reasons(self, point: Vector, names: Sequence[str]) -> Reasons:
-        """The terms of the highest sum. Plain units read best, but powers must stay centred."""
-        plain = self._degree == 1
-        sums = self._sums(point)
-        weights = self._weights[sums.index(max(sums))]
-        values = term_values(point, self._bases, self._degree)
-        if plain:
-            powers = [(0, 0.0, 1.0), *self._powers()]
-            weights = [weight / scale for weight, (_, _, scale) in zip(weights, powers)]
-            weights[0] -= fsum(weight * centre for weight, (_, centre, _) in zip(weights, powers))
-            values = term_values(point, [Basis(0, 1, basis.shares) for basis in self._bases], 1)
-        terms = ["intercept", *self._term_names(names, plain)]
-        parts = []
-        for place, value in values.items():
-            parts.append(Contribution(terms[place], value, weights[place], value * weights[place]))
-        return Reasons(terms=parts)
-
-    def _summary(self, names: Sequence[str]) -> State:
-        terms = self._term_names(names, plain=True)
-        equations = [{"intercept": e[0], "coefficients": e[1:]} for e in self.equations()]
-        summary: State = equations[0] if len(equations) == 1 else {"equations": equations}
-        summary |= {"terms": terms, "dropped": [terms[place] for place in self.dropped_]}
-        summary |= {"converged": self.converged_, "iterations": self.iterations_}
-        return summary | {"cost": self.history_[-1][1]}
-
-    def _description(self) -> list[str]:
-        words = [self._name]
-        for name, value in self._unusual_settings().items():
-            word = {"intercept": "no intercept", "balance": "balanced"}.get(name)
-            words.append(word or f"{name} {value}".replace("_", " "))
-        return words
-
-    def _state(self) -> State:
-        return {
-            "settings": self.get_params(),
-            "bases": self._bases,
-            "weights": self._weights,
-            "dropped": self.dropped_,
-            "converged": self.converged_,
-            "iterations": self.iterations_,
-            "history": self.history_,
-        }
-
-    def _restore(self, state: State, points: Points) -> None:
-        self._check_training(points)
-        self._degree = min(check_count("degree", self.degree), HIGHEST_DEGREE)
-        self._bases = list(map(Basis._make, state["bases"]))
-        self._weights, self.dropped_ = state["weights"], state["dropped"]
-        self.converged_, self.iterations_ = state["converged"], state["iterations"]
-        self.history_ = [(step, cost) for step, cost in state["history"]]
-        levels = [len(basis.shares) for basis in self._bases]
-        numbers = list(chain(*self._weights))
-        for centre, scale, shares in self._bases:
-            numbers += [centre, scale, *shares]
-        sizes = set(map(len, self._weights))
-        if levels != points.levels or sizes != {1 + len(self._powers())} or not are_finite(numbers):
-            raise ValueError("the weights do not match the features")
-        self._answer(points.rows[0])
+    @property
+    def dropped_(self) -> list[int]:
+        """The indexes of the coefficients left at 0, as their terms depend on earlier ones."""
+        return list(self.fit_.descent.dropped)
 
 
-class LinearRegression(LinearModel, Regressor):
-    """Least squares. The settings are described on `LinearModel`.
+class LinearRegression(LinearModel[float], Regressor):
+    """Least squares, or ridge regression if `l2` is above 0. `LinearModel` lists the settings.
 
     >>> line = LinearRegression().fit([[1000], [2000], [3000]], [2001, 4001, 6001])
     >>> round(line.intercept_, 9), [round(slope, 9) for slope in line.coefficients_]
     (1.0, [2.0])
     """
 
-    _name = "linear"
-    _default_l2 = 0.0
+    kind = "linear"
+    default_l2 = 0.0
+    fit_: LeastSquaresFit
 
-    def fit(
-        self, points: Rows, targets: Iterable[float], trace: Trace | None = None
-    ) -> LinearRegression:
-        """Find the weights. `trace(iteration, cost)` is called before each step."""
-        self._fit(points, targets, trace)
-        return self
+    def learn(self, points: Points, targets: list[float], trace: Trace | None) -> LeastSquaresFit:
+        loss = SquaredLoss(self._design_matrix(points), targets)
+        return LeastSquaresFit(*self._find_weights(loss, trace))
 
-    def _loss(self, design: Design, penalties: Vector, answers: list[Any]) -> LinearLoss:
-        return SquaredLoss(design, penalties, answers)
-
-    def _answer(self, point: Vector) -> float:
-        return self._sums(point)[0]
+    def from_json(self, state: JSON, points: Points) -> LeastSquaresFit:
+        return LeastSquaresFit(*self._read_weights(state, points))

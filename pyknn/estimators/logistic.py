@@ -1,74 +1,97 @@
 # SPDX-License-Identifier: MIT
-"""Logistic regression: class probabilities from weighted sums."""
+"""Logistic regression: a linear model scores each class, and softmax makes probabilities."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from ..optimize.log_loss import LogLoss, softmax
-from ..optimize.losses import Design, LinearLoss
+from ..optimize.optimizer import Trace
 from ..search.points import Points
-from ..support.checks import Rows, Vector
+from ..support.checks import Rows, Vector, as_labels
 from ..support.errors import DataError
-from .base import Classifier, Given, Label, State, Trace
-from .linear import LinearModel
+from ..support.sequences import take
+from .base import JSON, Classifier, Label, Target, class_weights
+from .linear import LinearFit, LinearModel
 
+# More classes than this are refused, because each one needs an equation of its own.
 MOST_CLASSES = 1000
 
 
-def likeliest(sums: list[float]) -> int:
-    """Return the place of the class with the highest score. Of two, the first scores 0."""
-    scores = [0.0, sums[0]] if len(sums) == 1 else sums
+def likeliest(scores: list[float]) -> int:
+    """Return the index of the class with the highest score. A tie goes to the earlier class.
+
+    A single score is the log odds of the second of two classes.
+
+    >>> likeliest([0.5, 2.0, -1.0]), likeliest([-0.5]), likeliest([0.5])
+    (1, 0, 1)
+    """
+    if len(scores) == 1:
+        return int(scores[0] > 0)
     return scores.index(max(scores))
 
 
-class LogisticRegression(LinearModel, Classifier[Label]):
-    """The settings are described on `LinearModel`.
+@dataclass(eq=False)
+class LogisticFit(LinearFit[Target]):
+    """A linear fit whose equations score the `classes`, which are in sorted order."""
 
-    Two classes have one equation, for the log odds of the second. More have one each.
+    classes: list[Target]
+
+    def predict(self, point: Vector) -> Target:
+        return self.classes[likeliest(self.scores(point))]
+
+    def predict_with_probabilities(self, point: Vector) -> tuple[Target, list[float]]:
+        scores = self.scores(point)
+        if len(scores) == 1:
+            scores = [0.0, *scores]
+        # `softmax` takes a column of scores for each class. Here each column has one row.
+        columns, _ = softmax(list(zip(scores)))
+        return self.classes[likeliest(scores)], [column[0] for column in columns]
+
+    def summary(self, names: Sequence[str]) -> JSON:
+        return super().summary(names) | {"classes": self.classes}
+
+    def to_json(self) -> JSON:
+        return super().to_json() | {"classes": self.classes}
+
+
+class LogisticRegression(LinearModel[Target], Classifier[Target]):
+    """Binary or multinomial logistic regression. `LinearModel` lists the settings.
+
+    Two classes have one equation, for the log odds of the second. More classes have one each.
 
     >>> model = LogisticRegression().fit([[0], [1], [2], [3]], ["no", "no", "yes", "yes"])
     >>> model.predict([[0.5], [2.5]]), model.predict_proba([[1e6]])
     (['no', 'yes'], [[0.0, 1.0]])
     """
 
-    _name = "logistic"
-    _default_l2 = 1.0
+    kind = "logistic"
+    default_l2 = 1.0
+    fit_: LogisticFit[Target]
 
-    def fit(
-        self, points: Rows, labels: Iterable[Given], trace: Trace | None = None
-    ) -> LogisticRegression[Given]:
-        """Find the weights. `trace(iteration, cost)` is called before each step."""
-        self._fit(points, labels, trace)
-        fitted: LogisticRegression[Any] = self
-        return fitted
+    if TYPE_CHECKING:  # This tells a type checker that predictions have the type of the labels.
 
-    def _loss(self, design: Design, penalties: Vector, answers: list[Any]) -> LinearLoss:
-        if not 2 <= len(self._classes) <= MOST_CLASSES:
-            count = len(self._classes)
-            raise DataError(f"logistic takes 2 to {MOST_CLASSES} classes, not {count:,}")
-        places = {label: place for place, label in enumerate(self._classes)}
-        worths = [self._worth[label] for label in answers] if self.balance else None
-        return LogLoss(design, penalties, [places[label] for label in answers], worths)
+        def fit(
+            self, points: Rows, labels: Iterable[Label], trace: Trace | None = None
+        ) -> LogisticRegression[Label]: ...
 
-    def _answer(self, point: Vector) -> Any:
-        return self._classes[likeliest(self._sums(point))]
+    def learn(
+        self, points: Points, targets: list[Target], trace: Trace | None
+    ) -> LogisticFit[Target]:
+        # `classes_` may be a numpy array, and a fit holds plain labels.
+        classes = sorted(set(as_labels(targets)))
+        if not 2 <= len(classes) <= MOST_CLASSES:
+            raise DataError(f"logistic takes 2 to {MOST_CLASSES} classes, not {len(classes):,}")
+        code_of = {label: code for code, label in enumerate(classes)}
+        codes = [code_of[label] for label in targets]
+        row_weights = take(class_weights(codes), codes) if self.balance else None
+        loss = LogLoss(self._design_matrix(points), codes, row_weights)
+        return LogisticFit(*self._find_weights(loss, trace), classes)
 
-    def _verdict(self, point: Vector) -> tuple[Label, list[float]]:
-        sums = self._sums(point)
-        scores = [0.0, *sums][-len(self._classes) :]
-        chances, _ = softmax(list(zip(scores)))
-        return self._classes[likeliest(sums)], [chance for [chance] in chances]
-
-    def _summary(self, names: Sequence[str]) -> State:
-        return super()._summary(names) | {"classes": self._classes}
-
-    def _state(self) -> State:
-        return super()._state() | {"classes": self._classes}
-
-    def _restore(self, state: State, points: Points) -> None:
-        self._check_answers(state["classes"])
-        if len(self._classes) != max(2, len(state["weights"])):
+    def from_json(self, state: JSON, points: Points) -> LogisticFit[Target]:
+        self.check_targets(state["classes"])
+        if len(self.classes_) != max(2, len(state["weights"])):
             raise ValueError("the weights do not match the classes")
-        super()._restore(state, points)
+        return LogisticFit(*self._read_weights(state, points), self.classes_)

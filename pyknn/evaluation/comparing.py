@@ -1,142 +1,176 @@
 # SPDX-License-Identifier: MIT
-"""Score several kinds of model on one split, and rank them."""
+"""Model selection: score several kinds of model on one split, and rank them."""
 
 from __future__ import annotations
 
 from collections import Counter
 from functools import partial
-from itertools import chain
 from math import sqrt
-from typing import Any, Callable, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..core.scaling import z_score
-from ..estimators.base import State
-from ..estimators.catalog import PREDICTORS, find
-from ..model.dataset import Data, Dataset, prepare
+from ..estimators.base import JSON, Task
+from ..estimators.catalog import KNN_KINDS, new_predictor
+from ..estimators.voting import Ties, Weights
+from ..model.dataset import Data, Dataset
 from ..model.encoder import Encoder
-from ..model.model import Model
-from ..model.schema import ColumnName
-from ..support.errors import DataError, Error, FitError, UsageError
-from ..support.processes import count_processes, parallel_map
-from ..support.progress import listener
+from ..model.features import ColumnName, ColumnNames
+from ..model.model import Model, Scale
+from ..model.preparation import ColumnChoice, prepare
+from ..search.index import EngineName
+from ..search.metrics import MetricName
+from ..support.errors import Error, UsageError, option
+from ..support.processes import Jobs, count_processes, parallel_map
 from .results import Evaluation
-from .splits import in_order_of_date
-from .validation import FOLDS, cross_validate
+from .splits import FOLDS, TEST_SHARE, Split, in_order_of_date
+from .validation import evaluate
 
-LARGE = 3000  # rows, past which one hold-out is as telling as folds
-HOLDOUT = 0.2
-GUESSING = "always guessing"
-MOST_WORK = 8e6  # for descent, in rows times equations times terms: several seconds
-COLUMNS = ("task", "features", "ignore", "categorical")
-SPLITS = ("folds", "holdout", "last", "leave_one_out", "test")
+# With more rows than this, one hold-out ranks the models as reliably as folds would.
+MOST_ROWS_FOR_FOLDS = 3000
+# The name of the baseline model, which predicts the commonest class or the mean.
+BASELINE = "always guessing"
+# A linear model is skipped if `_is_too_slow` estimates more work than this: several seconds' worth.
+MOST_WORK = 8e6
 
 
 class Candidate(NamedTuple):
-    """A model that is not yet fitted, and its `evaluation`; or else the `problem` with it."""
+    """An unfitted model and its test results. If it could not be tested, `problem` says why."""
 
     name: str
-    settings: State  # named as the flags are
+    settings: JSON  # These are named as the keywords of `compare` are.
     model: Model
-    evaluation: Any = None
+    # This is None only if there is a problem. `Any` spares other callers a check for that.
+    evaluation: Evaluation | Any = None
     problem: str = ""
 
 
-def compare(table: Data, target: ColumnName | None = None, **options: Any) -> list[Candidate]:
+def compare(
+    table: Data,
+    target: ColumnName | None = None,
+    *,
+    features: ColumnNames = None,
+    ignore: ColumnNames = None,
+    categorical: ColumnNames = None,
+    task: Task | None = None,
+    folds: int | None = None,
+    holdout: float | None = None,
+    last: float | None = None,
+    leave_one_out: bool = False,
+    test: Data | None = None,
+    shuffle: bool = True,
+    seed: int = 0,
+    jobs: Jobs = 1,
+    method: Literal["knn", "linear", "logistic"] | None = None,
+    scale: Scale | None = None,
+    k: int | Literal["auto"] | None = None,
+    metric: MetricName | None = None,
+    weights: Weights | None = None,
+    ties: Ties | None = None,
+    engine: EngineName | None = None,
+    balance: bool | None = None,
+    degree: int | None = None,
+    l2: float | None = None,
+    intercept: bool | None = None,
+    learning_rate: float | None = None,
+    iterations: int | None = None,
+) -> list[Candidate]:
     """Return the candidates, best first. Where scores cannot be told apart, the simpler wins.
 
-    `options` are those of `cross_validate`, `task`, `method`, and any settings to keep.
+    The keywords up to `jobs` are those of `cross_validate`, and `task`. `method` tries only that
+    kind of model. The rest are settings, which are kept in every model that has them.
 
     >>> rows = [[x, x * x + x % 2 / 2] for x in range(30)]
     >>> compare(rows)[0].settings
     {'method': 'linear', 'degree': 2}
     """
-    data = prepare(table, target=target, **{n: options.pop(n) for n in COLUMNS if n in options})
-    split = {n: options.pop(n) for n in (*SPLITS, "shuffle", "seed", "jobs") if n in options}
-    chosen: State = {}
-    is_told = any(map(split.get, SPLITS))
-    if len(data.answers) > LARGE and not is_told and not in_order_of_date(data):
-        chosen = {"holdout": HOLDOUT}
-    candidates = _candidates(data, options)
-    attempt = partial(_attempt, data, split, chosen, may_skip="method" not in options)
-    # With one hold-out there are no folds to share, so k-NN and descent run side by side.
-    jobs = min(2, count_processes(split.get("jobs", 1))) if chosen else 1
-    families: dict[bool, list[Candidate]] = {True: [], False: []}
-    for candidate in candidates:
-        families[candidate.model.estimator._uses_distances].append(candidate)
-    outcomes = parallel_map(partial(parallel_map, attempt), list(families.values()), jobs)
-    by_name = {outcome.name: outcome for outcome in chain(*outcomes)}
-    candidates = [by_name[candidate.name] for candidate in candidates]
+    settings: JSON = dict(scale=scale, k=k, metric=metric, weights=weights, ties=ties, engine=engine)
+    settings |= dict(balance=balance, degree=degree, l2=l2, intercept=intercept)
+    settings |= dict(learning_rate=learning_rate, iterations=iterations)
+    fixed = {name: value for name, value in settings.items() if value is not None}
+    data = prepare(table, ColumnChoice(target, features, ignore, categorical, task))
+    was_split = any([folds, holdout, last, leave_one_out, test is not None])
+    chosen: JSON = {}
+    if len(data) > MOST_ROWS_FOR_FOLDS and not was_split and not in_order_of_date(data):
+        holdout = chosen["holdout"] = TEST_SHARE
+    split = Split(folds, holdout, last, leave_one_out, test, shuffle, seed)
+
+    candidates = []
+    for name, own, model in _models_to_try(data.task, method, fixed):
+        if method is None and _is_too_slow(model, data, 1 if chosen else folds or FOLDS):
+            advice = option("method", model.estimator.kind)
+            problem = f"too costly; say {advice} to try it anyway"
+            candidates.append(Candidate(name, own, model, None, problem))
+        else:
+            candidates.append(Candidate(name, own | chosen, model))
+    # With one hold-out there are no folds to share out, so two candidates are tested at a time.
+    processes = min(2, count_processes(jobs)) if chosen else 1
+    candidates = parallel_map(partial(_test, data, split, jobs), candidates, processes)
     tested = [candidate for candidate in candidates if candidate.evaluation]
     failed = [candidate for candidate in candidates if candidate.problem]
-    return _rank(tested, bool(options.get("balance"))) + failed
+    return _rank(tested, bool(balance)) + failed
 
 
-def _attempt(
-    data: Dataset, split: State, chosen: State, candidate: Candidate, may_skip: bool
-) -> Candidate:
-    """Give a candidate its evaluation, or its problem."""
-    token = listener.set(partial(_report, listener.get(), candidate.name))
-    try:
-        if may_skip:
-            _check_cost(candidate.model, data, 1 if chosen else split.get("folds", FOLDS))
-        evaluation = cross_validate(candidate.model, data, **split, **chosen)
-        if not evaluation.converged:
-            raise FitError("it did not converge")
-    except Error as error:
-        if candidate.name == GUESSING:  # then the fault is in the split
-            raise
-        return candidate._replace(problem=str(error))
-    finally:
-        listener.reset(token)
-    return candidate._replace(settings=candidate.settings | chosen, evaluation=evaluation)
-
-
-def _report(listen: Callable[[str], object], name: str, line: str) -> None:
-    listen(f"{name}: {line}")
-
-
-def _candidates(data: Dataset, kept: State) -> list[Candidate]:
-    """List the models to try, the simplest first."""
-    classify = data.schema.task == "classify"
-    knn = "knn classifier" if classify else "knn regressor"
-    descent = "logistic" if classify else "linear"
-    method = kept.get("method")
-    tries: list[tuple[str, str, State]] = [
-        (GUESSING, knn, {"scale": "blank", "k": 1}),
+def _models_to_try(task: Task, method: str | None, fixed: JSON) -> list[tuple[str, JSON, Model]]:
+    """List the name, the settings and the model of each candidate, the simplest first."""
+    knn = KNN_KINDS[task]
+    linear = "logistic" if task == "classify" else "linear"
+    plans: list[tuple[str, str, JSON]] = [
+        (BASELINE, knn, {"scale": "blank", "k": 1}),
         ("k-NN", knn, {}),
-        (descent, descent, {"method": descent}),
-        (f"{descent}, degree 2", descent, {"method": descent, "degree": 2}),
+        (linear, linear, {"method": linear}),
+        (f"{linear}, degree 2", linear, {"method": linear, "degree": 2}),
         ("tuned k-NN", knn, {"scale": "learned", "k": "auto", "weights": "auto"}),
     ]
-    candidates: list[Candidate] = []
-    unused = set(kept) - {"method"}
-    for name, kind, settings in tries:
-        maker = find(PREDICTORS[kind])
-        names = [*maker._setting_names(), "scale" if kind == knn else ""]
-        unused -= set(names)
-        if candidates and method not in (None, settings.get("method", "knn")):
+    models: list[tuple[str, JSON, Model]] = []
+    for name, kind, settings in plans:
+        names = [*new_predictor(kind).get_params(), "scale" if kind == knn else ""]
+        if name == BASELINE:
+            names = ["balance"]
+        elif method not in (None, settings.get("method", "knn")):
             continue
-        settings |= {n: kept[n] for n in (names if candidates else ["balance"]) if n in kept}
-        estimator = maker(**{n: settings[n] for n in maker._setting_names() if n in settings})
-        if all(settings != other.settings for other in candidates):
-            model = Model(estimator, settings.get("scale", "minmax"))
-            candidates.append(Candidate(name, settings, model))
-    if unused or len(candidates) == 1:
-        raise UsageError(f"{', '.join(unused) or method} cannot be used to {data.schema.task}")
-    return candidates
+        settings |= {name: fixed[name] for name in names if name in fixed}
+        if all(settings != other for _, other, _ in models):
+            model = Model(new_predictor(kind, **settings), settings.get("scale", "minmax"))
+            models.append((name, settings, model))
+    if len(models) == 1:
+        raise UsageError(f"{method} cannot be used to {task}")
+    return models
 
 
-def _check_cost(model: Model, data: Dataset, fits: int) -> None:
-    if not model.estimator._uses_distances:
-        terms = len(Encoder(data.schema.features, data.columns).names()) * model.estimator.degree
-        classes = len(set(data.answers)) if model.task == "classify" else 1
-        per_row = (terms + 20) * (1 + terms / 100)  # a fixed cost, the sums, and the bowls
-        if fits * len(data.answers) * (classes if classes > 2 else 1) * per_row > MOST_WORK:
-            raise DataError(f"too costly; say --method {model.estimator._name} to try it anyway")
+def _is_too_slow(model: Model, data: Dataset, fits: int) -> bool:
+    """Estimate the work of some linear or logistic fits, as rows times equations times terms."""
+    degree = getattr(model.estimator, "degree", 0)
+    if not degree:
+        return False
+    terms = len(Encoder(data.features).one_hot_names()) * degree
+    classes = len(set(data.targets)) if data.task == "classify" else 1
+    equations = classes if classes > 2 else 1
+    # Each row has a fixed cost of about 20 terms, and the Hessian adds 1% for every term.
+    work_per_row = (terms + 20) * (1 + terms / 100)
+    return fits * len(data) * equations * work_per_row > MOST_WORK
+
+
+def _test(data: Dataset, split: Split, jobs: Jobs, candidate: Candidate) -> Candidate:
+    """Give a candidate its evaluation, or else its problem."""
+    name, settings, model, _, problem = candidate
+    if problem:
+        return candidate
+    try:
+        evaluation = evaluate(model.clone(jobs=jobs), data, split, jobs)
+    except Error as error:
+        if name == BASELINE:  # If even the baseline fails, the fault is in the split.
+            raise
+        return Candidate(name, settings, model, None, str(error))
+    if not evaluation.converged:
+        return Candidate(name, settings, model, None, "it did not converge")
+    return Candidate(name, settings, model, evaluation)
 
 
 def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
-    """Again and again, take the simplest that is within a standard error of the best left."""
+    """Rank by the one-standard-error rule: take the simplest model that is that close to the best.
+
+    Then do the same with the rest. The losses of two models are compared row by row.
+    """
     losses = {candidate.name: _losses(candidate.evaluation, balance) for candidate in candidates}
     ranked: list[Candidate] = []
     while losses:
@@ -151,7 +185,7 @@ def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
 
 
 def _losses(result: Evaluation, balance: bool) -> list[float]:
-    """Return what each row cost: its squared error, or 1 if its label was wrong."""
+    """Return each row's loss: its squared error, or 1 if its label was wrong."""
     pairs = zip(result.actual, result.predicted)
     if result.task == "regress":
         return [min(1e150, abs(actual - predicted)) ** 2 for actual, predicted in pairs]

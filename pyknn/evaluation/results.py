@@ -1,64 +1,78 @@
 # SPDX-License-Identifier: MIT
-"""The outcome of a test: what was predicted for each row, and the scores that follow."""
+"""The outcome of a test: what was predicted for each row, and the scores that follow from it."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from math import fsum
 from operator import ne
-from typing import Any, Callable, Generic, TypeVar
+from typing import Callable, Generic, TypeVar
 
+from ..core import validation
 from ..estimators import scores
-from ..estimators.base import State
+from ..estimators.base import JSON
 from ..model.dataset import Dataset
+from ..tables.columns import Values
 
 Value = TypeVar("Value")
 
+# The scores that suit each task, by their attribute names. The first is the headline score.
+SCORE_NAMES = {
+    "classify": [
+        "accuracy",
+        "balanced_accuracy",
+        "errors",
+        "error_rate",
+        "confusion",
+        "precision",
+        "recall",
+    ],
+    "regress": ["rmse", "mae", "r2"],
+}
+
 
 class _Score(Generic[Value]):
-    """Makes a function from scores.py into an attribute of an evaluation."""
+    """Makes a scoring function into an attribute of an evaluation, in the way of `property`."""
 
-    def __init__(self, measure: Callable[[Any, Any], Value]) -> None:
+    def __init__(self, measure: Callable[[Values, Values], Value]) -> None:
         self.measure = measure
 
-    def __get__(self, evaluation: Evaluation, owner: type) -> Value:
-        if evaluation is None:  # as when help() looks at the class
+    def __get__(self, evaluation: Evaluation | None, owner: type) -> Value:
+        if evaluation is None:  # This happens when help() looks at the class.
             raise AttributeError("scores belong to one evaluation")
         return self.measure(evaluation.actual, evaluation.predicted)
 
 
+@dataclass(repr=False)
 class Evaluation:
-    """Predictions for rows that the model had not seen, in the order of the file.
+    """Predictions for rows that the model had not seen, in the order of the file."""
 
-    `training` is all the rows that could be learnt from, and `how` says which were tested. If
-    some were held out of every fit, `learnt` has the answers of the rest.
-    For k-NN, `ks` has the k of each fit. For descent, `converged` says whether every fit did.
-    """
+    data: Dataset  # These are all the rows that were given to learn from.
+    testing: Dataset  # These are the rows that were tested.
+    predicted: Values
+    training_targets: Values  # These are the targets of every row that some fit learned from.
+    how: str  # This says in words how the test rows were chosen.
+    ks: Sequence[int]  # For k-NN, this is the k of each fit.
+    converged: bool  # For gradient descent, this says whether every fit converged.
 
-    accuracy, confusion = _Score(scores.accuracy), _Score(scores.confusion)
+    accuracy = _Score(validation.accuracy)
+    confusion = _Score(validation.confusion_matrix)
     balanced_accuracy = _Score(scores.balanced_accuracy)
-    precision, recall = _Score(scores.precision), _Score(scores.recall)
-    rmse, mae, r2 = _Score(scores.rmse), _Score(scores.mae), _Score(scores.r2)
+    precision = _Score(scores.precision)
+    recall = _Score(scores.recall)
+    rmse = _Score(validation.rmse)
+    mae = _Score(scores.mae)
+    r2 = _Score(validation.r_squared)
 
-    def __init__(
-        self,
-        training: Dataset,
-        testing: Dataset,
-        predicted: Sequence[Any],
-        how: str = "",
-        fits: Sequence[State] = (),
-        learnt: Sequence[Any] = (),
-    ) -> None:
-        self.training, self.testing, self.how = training, testing, how
-        self.learnt = learnt or training.answers
-        self.actual, self.predicted = testing.answers, predicted
-        self.task, self.tested = training.schema.task, len(predicted)
-        self.ks = [fit["k"] for fit in fits if "k" in fit]
-        self.converged = all(fit.get("converged", True) for fit in fits)
+    def __post_init__(self) -> None:
+        self.actual = self.testing.targets
+        self.task = self.data.task
+        self.tested = len(self.predicted)
 
     def __repr__(self) -> str:
-        score = "accuracy" if self.task == "classify" else "rmse"
+        score = SCORE_NAMES[self.task][0]
         return f"<Evaluation of {self.tested:,} rows: {score} {getattr(self, score):.4g}>"
 
     @property
@@ -72,32 +86,29 @@ class Evaluation:
         return self.errors / self.tested
 
     @property
-    def unseen(self) -> list[Any]:
-        """The labels of the test rows, where training had no such class."""
-        known = set(self.learnt if self.task == "classify" else self.actual)
+    def unseen(self) -> Values:
+        """For classification, the labels of the test rows whose class no training row had."""
+        known = set(self.training_targets)
         return [label for label in self.actual if label not in known]
 
-    def summary(self) -> State:
+    def summary(self) -> JSON:
         """Return the scores that suit the task, by name."""
-        names = ["rmse", "mae", "r2"]
-        if self.task == "classify":
-            names = ["accuracy", "balanced_accuracy", "errors", "error_rate"]
-            names += ["confusion", "precision", "recall"]
+        names = SCORE_NAMES[self.task]
         summary = {name: getattr(self, name) for name in ["tested", *names]}
         summary[f"baseline_{names[0]}"] = getattr(self.baseline(), names[0])
         return summary | ({"k": self.ks} if self.ks else {"converged": self.converged})
 
     def baseline(self) -> Evaluation:
-        """Test the model to beat: it always guesses the commonest class, or the mean."""
+        """Test the model to beat, which always predicts the commonest class, or the mean."""
         if self.task == "classify":
-            counts = Counter(self.learnt)
-            guess = max(sorted(counts), key=counts.__getitem__)
+            counts = Counter(self.training_targets)
+            prediction = max(sorted(counts), key=counts.__getitem__)
         else:
-            guess = fsum(self.learnt) / len(self.learnt)
-        return Evaluation(self.training, self.testing, [guess] * self.tested)
+            prediction = fsum(self.training_targets) / len(self.training_targets)
+        return replace(self, predicted=[prediction] * self.tested)
 
     def mistakes(self) -> list[int]:
-        """Return the places of the wrong rows; for regression, the worst first."""
+        """Return the indexes of the wrong rows. For regression, the largest error comes first."""
         rows = [row for row in range(self.tested) if self.actual[row] != self.predicted[row]]
         if self.task == "regress":
             rows.sort(key=lambda row: -abs(self.actual[row] - self.predicted[row]))

@@ -1,38 +1,46 @@
 # SPDX-License-Identifier: MIT
-"""Cross-validation, and the sweep over k. Everything is fitted afresh for each fold."""
+"""Cross-validation, and tuning k. The whole model, scaler included, is refitted for each fold."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..estimators import tuning
-from ..estimators.base import Predictor, State
+from ..estimators.base import Predictor
 from ..estimators.duplicates import Groups
-from ..model.dataset import Data, Dataset, Schema, prepare_like
-from ..model.model import Model, naming_rows
-from ..model.schema import ColumnNames, Feature
-from ..support.checks import check_choice, check_count
+from ..estimators.neighbors import KNN
+from ..estimators.tuning import MAX_K, Tuning, leave_one_out, tune
+from ..model.dataset import Data, Dataset
+from ..model.features import ColumnName, ColumnNames
+from ..model.model import Model
+from ..model.preparation import ColumnChoice, prepare, prepare_like
+from ..support.checks import Rows, check_count
 from ..support.errors import DataError, UsageError
 from ..support.processes import Executor, Jobs, parallel_map
 from ..support.sequences import extent, take
 from ..support.text import count_of
+from ..tables.columns import Column, Values
 from ..tables.kinds import NUMBER
 from ..tables.table import Table
 from .results import Evaluation
-from .splits import count_held, deal, deck, groups_in, hold_out, in_order_of_date, latest, others
+from .splits import Split, choose_test_rows, groups_in, other_rows, stratified_sample, stratify
 
-FOLDS = 5
-LATEST = 0.2  # the share to test on, when the rows are in order of date
+
+class FoldResult(NamedTuple):
+    """The predictions of one fit, its k if it is k-NN, and whether it converged."""
+
+    predicted: Values
+    k: int
+    converged: bool
 
 
 def cross_validate(
     model: Model | Predictor,
-    data: Data,
-    target: Any = None,
+    data: Data | Rows,
+    target: ColumnName | Iterable[object] | None = None,
     *,
     folds: int | None = None,
     holdout: float | None = None,
@@ -49,147 +57,146 @@ def cross_validate(
 ) -> Evaluation:
     """Test a model on rows that it was not fitted to. The model that you pass is not changed.
 
-    Give a `Model`, a table and its target column; or an estimator, points and their answers.
-    It uses 5 stratified `folds`, or the `last` fifth of rows that are in order of date, unless
-    you ask for a `holdout` fraction, `leave_one_out`, or a separate `test` table.
+    Give a `Model`, a table and its target column; or an estimator, points and their targets.
+    The default is 5 stratified folds, or the last fifth of rows that are in order of date.
+
+    folds          Test every row once, in this many folds, shuffled by `seed`.
+    holdout        Test this fraction of the rows: a random sample, or without `shuffle`, the first.
+    last           Test this fraction of the rows: the latest by date, or else the last.
+    leave_one_out  Test each row against all the others.
+    test           Test the rows of this separate table.
 
     >>> from .. import KNNClassifier
     >>> cross_validate(KNNClassifier(k=1), [[0], [1], [8], [9]], "aabb", folds=2).accuracy
     1.0
     """
-    if [holdout, last, test, leave_one_out or None].count(None) < 3:
+    model, rows = _model_and_rows(model, data, target, features, ignore, categorical, jobs)
+    split = Split(folds, holdout, last, leave_one_out, test, shuffle, seed)
+    return evaluate(model, rows, split, jobs, executor)
+
+
+def evaluate(
+    model: Model, data: Dataset, split: Split, jobs: Jobs, executor: Executor | None = None
+) -> Evaluation:
+    """Do `cross_validate` on a data set that has been prepared."""
+    choices = [split.holdout, split.last, split.test, split.leave_one_out or None]
+    if sum(choice is not None for choice in choices) > 1:
         raise UsageError("choose only one of holdout, last, leave_one_out and test")
-    model, rows = _prepare(
-        model, data, target, jobs, features=features, ignore=ignore, categorical=categorical
-    )
-    if test is not None:
-        testing = prepare_like(test, rows.schema, rows.answers)
-        _check_labels(rows, testing)
-        predicted, fit = _fit_and_predict(model, rows, testing, executor)
-        return Evaluation(rows, testing, predicted, f"from {testing.source}", [fit])
-    if leave_one_out:
-        return _leave_one_out(model, rows, jobs, executor)
-    tests, how = choose_tests(rows, folds, holdout, last, seed if shuffle else None)
-    by_row, fits = _run(model, rows, tests, jobs, executor)
-    tested = sorted(by_row)
-    testing = rows.take(tested) if len(tests) == 1 else rows
-    learnt = take(rows.answers, others(tested, len(rows.answers)))
-    return Evaluation(rows, testing, list(take(by_row, tested)), how, fits, learnt)
-
-
-def choose_tests(
-    rows: Dataset, folds: int | None, holdout: float | None, last: float | None, seed: int | None
-) -> tuple[Groups, str]:
-    """Return the rows to test in each turn, and some words to say which they are."""
-    order = "in file order" if seed is None else f"seed {seed}"
-    if holdout is not None:
-        first = range(count_held(holdout, len(rows.answers)))
-        held = first if seed is None else hold_out(deck(rows, seed), holdout)
-        return [held or first], f"held out, {order}"
-    if last is not None:
-        return [latest(rows, last)], f"the last {last:.0%}"
-    if folds is None and in_order_of_date(rows):
-        how = f"the last {LATEST:.0%}, as the rows are in order of date (--folds overrules this)"
-        return [latest(rows, LATEST)], how
-    tests = deal(deck(rows, seed), FOLDS if folds is None else folds)
-    return tests, f"in {len(tests)} folds, {order}"
+    testing, training_targets = data, data.targets
+    if split.test is not None:
+        testing = prepare_like(split.test, data)
+        _check_labels(data, testing)
+        results = [_fit_and_predict(model, data, testing, executor)]
+        predicted, how = results[0].predicted, f"from {testing.source}"
+    elif split.leave_one_out:
+        predicted, results = _leave_one_out(model, data, jobs, executor)
+        how = "each left out in turn"
+    else:
+        folds, how = choose_test_rows(data, split)
+        by_row, results = _run_folds(model, data, folds, jobs, executor)
+        tested = sorted(by_row)
+        predicted = take(by_row, tested)
+        if len(folds) == 1:
+            testing = data.take(tested)
+            training_targets = take(data.targets, other_rows(tested, len(data)))
+    ks = [result.k for result in results if result.k]
+    converged = all(result.converged for result in results)
+    return Evaluation(data, testing, list(predicted), training_targets, how, ks, converged)
 
 
 def _check_labels(training: Dataset, testing: Dataset) -> None:
-    """Refuse a test whose labels are mostly spelt in another way."""
-    new = Evaluation(training, testing, testing.answers).unseen
-    if 2 * len(new) > len(testing.answers):
-        known = set(map(str, training.answers))
-        alike = max(sorted(known), key=lambda label: len(set(label) & set(str(new[0]))))
+    """Refuse a test whose labels are mostly new: the two files probably spell them differently."""
+    known = set(training.targets)
+    new = [label for label in testing.targets if label not in known]
+    if training.task == "classify" and 2 * len(new) > len(testing):
+        letters = set(str(new[0]))
+        similar = max(sorted(map(str, known)), key=lambda label: len(letters & set(label)))
         raise DataError(
             f"{count_of(len(new), 'row')} of {testing.source} have labels that training never "
-            f"saw: it has {new[0]!r}, where {training.source} has {alike!r}"
+            f"saw: it has {new[0]!r}, where {training.source} has {similar!r}"
         )
 
 
 def _leave_one_out(
-    model: Model, rows: Dataset, jobs: Jobs, executor: Executor | None
-) -> Evaluation:
-    """One fit of k-NN serves every row, but for those that alone shape a column."""
-    groups = refits = groups_in(rows)
-    by_row: dict[int, Any] = {}
+    model: Model, data: Dataset, jobs: Jobs, executor: Executor | None
+) -> tuple[Values, list[FoldResult]]:
+    """Predict each row from all the others. k-NN can do nearly all of them from a single fit."""
+    groups = groups_in(data)
     knn = model.estimator
-    if knn._uses_distances and model.scale != "learned":
-        if "auto" in (knn.k, knn.weights):
-            raise UsageError("that would score auto on the rows that chose it: use folds")
-        model.fit(rows)
-        ks, everyone = range(knn.k_, knn.k_ + 1), range(len(rows.answers))
-        by_k = tuning.left_out(knn, groups, ks, [knn.weights], executor, everyone)
-        by_row = dict(enumerate(chain(*by_k)))
-        refits = _lone_groups(model, groups)
-    refitted, fits = _run(model, rows, refits, jobs, executor)
-    predicted = take(by_row | refitted, range(len(rows.answers)))
-    fits = [_facts(model)] if by_row else fits
-    return Evaluation(rows, rows, list(predicted), "each left out in turn", fits)
+    if not isinstance(knn, KNN) or model.scale == "learned":
+        by_row, results = _run_folds(model, data, groups, jobs, executor)
+        return take(by_row, range(len(data))), results
+    if "auto" in (knn.k, knn.weights):
+        raise UsageError("that would score auto on the rows that chose it: use folds")
+    model.fit(data)
+    trials = [(knn.weights_, knn.k_)]
+    by_trial = leave_one_out(knn.fit_, groups, trials, range(len(data)), knn.jobs, executor)
+    refitted, _ = _run_folds(model, data, _groups_that_affect_scaling(model, groups), 1, executor)
+    predicted = [refitted.get(row, prediction) for row, [prediction] in enumerate(by_trial)]
+    return predicted, [FoldResult(predicted, knn.k_, True)]
 
 
-def _lone_groups(model: Model, groups: Groups) -> Groups:
-    """Find the groups that alone hold a category, or the lowest or highest value of a column."""
-    lone = set()
-    firsts = [group[0] for group in groups]
-    for column, is_category in zip(model._points.columns, model._points.mismatch):
-        values = take(column, firsts)
-        counts = Counter(values)
-        shaping = counts if is_category else extent(values) if model.scale != "none" else ()
-        lone |= {values.index(value) for value in shaping if counts[value] == 1}
-    return take(groups, sorted(lone))
+def _groups_that_affect_scaling(model: Model, groups: Groups) -> Groups:
+    """Find the groups that alone hold a category, or the lowest or highest value of a column.
 
-
-def _run(
-    model: Model, rows: Dataset, tests: Groups, jobs: Jobs, executor: Executor | None
-) -> tuple[Any, list[State]]:
-    """Return the prediction for each row tested, and the facts of each fit.
-
-    Plain k-NN spends its time on queries, so it shares those out. Descent shares out whole folds.
+    Leaving one of them out changes the encoding or the scaling, so it needs a fit of its own.
     """
-    if (model.estimator._uses_distances and model.scale != "learned") or len(tests) == 1:
-        outcomes = [_fold(model, rows, executor, held) for held in tests]
+    affecting = set()
+    first_rows = [group[0] for group in groups]
+    for feature, column in zip(model.training_.features, model.points_.columns):
+        values = take(column, first_rows)
+        counts = Counter(values)
+        extremes = extent(values) if model.scale != "none" else ()
+        for value in counts if feature.categorical else extremes:
+            if counts[value] == 1:
+                affecting.add(values.index(value))
+    return take(groups, sorted(affecting))
+
+
+def _run_folds(
+    model: Model, data: Dataset, folds: Groups, jobs: Jobs, executor: Executor | None
+) -> tuple[dict[int, object], list[FoldResult]]:
+    """Test each fold on a fit to the other rows. Return the predictions by row, and the results.
+
+    Plain k-NN spends its time on queries, so processes share those. Otherwise they share the folds.
+    """
+    if (isinstance(model.estimator, KNN) and model.scale != "learned") or len(folds) == 1:
+        results = [_run_fold(model, data, executor, fold) for fold in folds]
     else:
-        outcomes = parallel_map(partial(_fold, model, rows, None), tests, jobs, executor)
-    by_row = {}
-    for held, (predicted, _) in zip(tests, outcomes):
-        by_row.update(dict(zip(held, predicted)))
-    return by_row, [fit for _, fit in outcomes]
+        results = parallel_map(partial(_run_fold, model, data, None), folds, jobs, executor)
+    predicted = chain(*[result.predicted for result in results])
+    return dict(zip(chain(*folds), predicted)), results
 
 
-def _fold(
-    model: Model, rows: Dataset, executor: Executor | None, held: Sequence[int]
-) -> tuple[list[Any], State]:
-    training = rows.take(others(held, len(rows.answers)))
-    return _fit_and_predict(model, training, rows.take(held), executor)
+def _run_fold(
+    model: Model, data: Dataset, executor: Executor | None, fold: Sequence[int]
+) -> FoldResult:
+    training = data.take(other_rows(fold, len(data)))
+    return _fit_and_predict(model, training, data.take(fold), executor)
 
 
 def _fit_and_predict(
     model: Model, training: Dataset, testing: Dataset, executor: Executor | None
-) -> tuple[list[Any], State]:
+) -> FoldResult:
     model = model.clone().fit(training)
-    with naming_rows(testing):
-        return model.estimator.predict(model._encode(testing.columns), executor), _facts(model)
-
-
-def _facts(model: Model) -> State:
-    fitted = vars(model.estimator)
-    return {name: fitted[f"{name}_"] for name in ("k", "converged") if f"{name}_" in fitted}
+    k = getattr(model.estimator, "k_", 0)
+    converged = getattr(model.estimator, "converged_", True)
+    return FoldResult(model.predict(testing, executor), k, converged)
 
 
 def tune_k(
     model: Model | Predictor,
-    data: Data,
-    target: Any = None,
+    data: Data | Rows,
+    target: ColumnName | Iterable[object] | None = None,
     *,
-    max_k: int = tuning.MAX_K,
+    max_k: int = MAX_K,
     features: ColumnNames = None,
     ignore: ColumnNames = None,
     categorical: ColumnNames = None,
     jobs: Jobs = 1,
     executor: Executor | None = None,
-) -> tuning.Tuning:
-    """Score every k up to `max_k` by leave-one-out, from one search for each row.
+) -> Tuning:
+    """Score every k up to `max_k` by leave-one-out cross-validation.
 
     The first three arguments are those of `cross_validate`.
 
@@ -197,36 +204,48 @@ def tune_k(
     >>> tune_k(KNNClassifier(), [[0], [1], [8], [9]], "aabb").scores
     {1: 1.0, 2: 1.0, 3: 0.0}
     """
-    model, rows = _prepare(
-        model, data, target, jobs, features=features, ignore=ignore, categorical=categorical
-    )
-    if not model.estimator._uses_distances:
+    model, rows = _model_and_rows(model, data, target, features, ignore, categorical, jobs)
+    knn = model.estimator
+    if not isinstance(knn, KNN):
         raise UsageError("only k-NN has a k to tune")
-    check_choice("weights", model.estimator.weights, tuning.WEIGHTS)
-    # A learned scale has seen answers. It learns from half of the rows, and the rest are scored.
-    scored = hold_out(deck(rows, 0), 0.5) if model.scale == "learned" else []
-    training = rows.take(others(scored, len(rows.answers))) if scored else rows
-    fitted = model.clone(k=1, weights="uniform").fit(training)
-    knn = fitted.estimator
+    weights = knn.weights
+    knn.set_params(k=1, weights="uniform" if weights == "auto" else weights)
+    # A learned scale sees targets. To avoid leakage, it learns from half and the rest are scored.
+    scored = stratified_sample(stratify(rows, 0), 0.5) if model.scale == "learned" else []
     if scored:
-        knn.fit(fitted._encode(rows.columns), rows.answers)
-    knn.set_params(weights=model.estimator.weights)
-    return tuning.tune(knn, 1, check_count("max_k", max_k), executor, scored)
+        model.fit(rows.take(other_rows(scored, len(rows))))
+        knn.train(model.encode(rows), rows.targets)
+    else:
+        model.fit(rows)
+    knn.fit_.weights = weights
+    max_k = check_count("max_k", max_k)
+    return tune(knn.fit_, 1, max_k, scored or range(len(rows)), knn.jobs, executor)
 
 
-def _prepare(
-    model: Model | Predictor, data: Any, target: Any, jobs: Jobs, **columns: ColumnNames
+def _model_and_rows(
+    model: Model | Predictor,
+    data: Any,
+    target: Any,
+    features: ColumnNames,
+    ignore: ColumnNames,
+    categorical: ColumnNames,
+    jobs: Jobs,
 ) -> tuple[Model, Dataset]:
-    """Return a fresh model and a data set, from either kind of argument."""
-    named = target is None or isinstance(target, (str, int))
-    is_table = isinstance(data, (Table, Dataset)) or (isinstance(model, Model) and named)
-    model = model if isinstance(model, Model) else Model(model, scale="none")
+    """Return an unfitted model and a data set, from a table or from points and their targets."""
+    names_a_column = isinstance(model, Model) and isinstance(target, (str, int))
+    if not isinstance(model, Model):
+        model = Model(model, scale="none")
     model = model.clone() if jobs == 1 else model.clone(jobs=jobs)
-    if is_table or target is None:
-        return model, model._prepare(data, model.task, target, **columns)
-    answers = model.estimator._check_answers(target)
-    points = model.estimator._check_training(data, answers)
-    features = [Feature(f"column{place + 1}", place, NUMBER) for place in range(points.width + 1)]
-    schema = Schema(features[:-1], features[-1], model.task, len(features))
+    if target is None or names_a_column or isinstance(data, (Table, Dataset)):
+        choice = ColumnChoice(target, features, ignore, categorical, model.task)
+        return model, prepare(data, choice, model.estimator)
+    targets = model.estimator.check_targets(target)
+    points = model.estimator.check_training(data, targets)
+    columns = [
+        Column(f"column{position + 1}", position, NUMBER, values)
+        for position, values in enumerate([*points.columns, targets])
+    ]
     origins = [f"row {row}" for row in range(len(points))]
-    return model, Dataset(schema, points.columns, answers, origins, "the points")
+    return model, Dataset(
+        columns[:-1], columns[-1], model.task, "the points", origins, len(columns)
+    )

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""Columns, a scaler and an estimator kept together; and the ways to explain, save and ship them."""
+"""From a table to a model: choose and encode the features, then fit, explain, save and export."""

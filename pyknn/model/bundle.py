@@ -6,26 +6,34 @@ from __future__ import annotations
 import zipfile
 from collections.abc import Iterator
 from importlib import resources
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..support.files import Path, replacing
 from .file import dumps
 from .model import Model
 
-PACKAGE = "pyknn"  # its name inside the bundle, whatever it is called here
+if TYPE_CHECKING:
+    from importlib.abc import Traversable
+
+# The package's name inside a bundle, even if this copy has been renamed.
+PACKAGE = "pyknn"
+# The bundle's __main__.py. One of the two commands below goes in place of %s.
 _LAUNCHER = f"""import sys
 from {PACKAGE}.cli import main
 
 if __name__ == "__main__":
     %s
 """
+# This command runs the whole command line.
 _RUN_TOOL = "sys.exit(main())"
+# This command runs `predict` with the bundled model.
 _RUN_MODEL = "from predictor import model\n    sys.exit(main(model=model))"
+# The bundle's predictor.py, from which programs import the model.
 _PREDICTOR = f"""from pkgutil import get_data
 from {PACKAGE}.model.file import loads
 from {PACKAGE}.model.model import Model
 
-model = loads(get_data("{PACKAGE}", "model.json"), "the bundled model", Model._from_state)
+model = loads(get_data("{PACKAGE}", "model.json"), "the bundled model", Model.from_json)
 predict = model.predict
 """
 
@@ -40,7 +48,7 @@ def bundle(path: Path, model: Model | None = None) -> None:
     members["__main__.py"] = (_LAUNCHER % (_RUN_MODEL if model else _RUN_TOOL)).encode()
     if model:
         members["predictor.py"] = _PREDICTOR.encode()
-        members[f"{PACKAGE}/model.json"] = dumps(model._state())
+        members[f"{PACKAGE}/model.json"] = dumps(model.to_json())
     with replacing(path, executable=True) as file:
         file.write(b"#!/usr/bin/env python3\n")
         with zipfile.ZipFile(file, "w") as archive:
@@ -50,7 +58,7 @@ def bundle(path: Path, model: Model | None = None) -> None:
                 archive.writestr(member, contents, zipfile.ZIP_DEFLATED, compresslevel=9)
 
 
-def sources(folder: Any, name: str) -> Iterator[tuple[str, bytes]]:
+def sources(folder: Traversable, name: str) -> Iterator[tuple[str, bytes]]:
     """Yield the name and contents of each of the package's files, even from inside a zip."""
     for entry in folder.iterdir():
         if entry.is_dir():

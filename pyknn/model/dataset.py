@@ -1,217 +1,139 @@
 # SPDX-License-Identifier: MIT
-"""A data set: the typed columns that a model learns from, and the answer for each row."""
+"""A data set: the columns of a table that a model uses, as its features and its target."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import compress, count
+from dataclasses import dataclass, field, replace
+from itertools import count
 from math import isnan
-from typing import Any, NamedTuple, Union
+from typing import Protocol, Union
 
+from ..estimators.base import Task
 from ..support.errors import DataError
 from ..support.sequences import distinct_values, take, take_rows
 from ..support.text import count_of, some_of
-from ..tables.kinds import CATEGORY
+from ..tables.columns import Column, Values
 from ..tables.table import Origin, Table
-from ..tables.totals import without_totals
-from . import targets
-from .schema import (
-    ColumnName,
-    ColumnNames,
-    Feature,
-    choose_features,
-    find_all,
-    find_target,
-    task_for,
-)
-
-Values = Sequence[Any]  # numbers with NaN for missing, or categories with "" for missing
 
 
-class Schema(NamedTuple):
-    """How the training table was laid out, so that other tables can be read like it."""
+@dataclass
+class Dataset:
+    """Rows of features with their targets, and how the table that they came from was laid out.
 
-    features: Sequence[Feature]
-    target: Feature  # categorical if its labels are text
-    task: str
-    width: int
-    named: bool = False
-    shape: tuple[int, int] | None = None
-    missing: Sequence[str] | None = None  # the cells that were said to be missing
-    spellings: dict[Any, str] = {}  # noqa: RUF012
+    A model keeps its training data set, so that it can read other tables in the same way.
+    """
 
-    def spell(self, answer: Any) -> str:
-        """Write an answer in full, as the training file did: the label 7 may have been "007"."""
+    features: Sequence[Column]
+    target: Column
+    task: Task
+    source: str  # The name of the file, for messages.
+    origins: Sequence[Origin]  # The line number or the file name of each row.
+    width: int  # The number of columns in the table, including those that are not used.
+    named: bool = False  # Whether the table had a header.
+    shape: tuple[int, int] | None = None  # The height and width, if the rows are bitmaps.
+    missing: Collection[str] | None = None  # The cells that the user said are missing values.
+    spellings: dict[object, str] = field(default_factory=dict)  # See `spell`.
+    notes: Sequence[str] = ()  # What was left out, skipped or imputed.
+
+    def __len__(self) -> int:
+        return len(self.origins)
+
+    @property
+    def names(self) -> list[str]:
+        """The name of each feature."""
+        return [feature.name for feature in self.features]
+
+    @property
+    def columns(self) -> list[Values]:
+        """The values of each feature."""
+        return [feature.values for feature in self.features]
+
+    @property
+    def targets(self) -> Values:
+        """The target of each row."""
+        return self.target.values
+
+    def take(self, rows: Sequence[int]) -> Dataset:
+        """Return some of the rows."""
+        features = list(map(with_values, self.features, take_rows(self.columns, rows)))
+        target = with_values(self.target, take(self.targets, rows))
+        return replace(self, features=features, target=target, origins=take(self.origins, rows))
+
+    def spell(self, target: float | str) -> str:
+        """Write a target in full, as the training file did: the label 7 may have been "007"."""
         if self.task == "regress" and self.target.kind.name == "date":
-            return self.target.kind.show(answer)
-        return self.spellings.get(answer) or str(answer)
+            return self.target.kind.show(target)
+        return self.spellings.get(target) or str(target)
 
-    def show(self, answer: Any) -> str:
+    def show(self, target: float | str) -> str:
         """Write a label as it was given, or a quantity briefly."""
-        return self.spell(answer) if self.task == "classify" else self.target.kind.show(answer)
+        return self.spell(target) if self.task == "classify" else self.target.kind.show(target)
 
-    def places(self, table: Table, wanted: Sequence[Feature]) -> list[int]:
-        """Find columns by name, or by position if either table has no header."""
+    def read_features(self, table: Table) -> Dataset:
+        """Return another table's rows, with the same features, read as they were in this one."""
+        features = [
+            with_values(feature, table.column(position, feature.kind, self.missing).values)
+            for feature, position in zip(self.features, self.positions(table, self.features))
+        ]
+        return replace(self, features=features, source=table.source, origins=table.origins)
+
+    def positions(self, table: Table, wanted: Sequence[Column]) -> list[int]:
+        """Find some columns in another table: by name, or by position if either has no header."""
         if table.shape and table.shape != self.shape:
             model = "{} by {} bitmaps".format(*self.shape) if self.shape else "a table"
             size = "{} by {}".format(*table.shape)
             raise DataError(f"{table.source} has {size} bitmaps, but the model learnt from {model}")
-        is_named = self.named or all(table.matching(feature.name) for feature in wanted)
-        if table.header and is_named:
-            return [table.find(feature.name, by_number=False) for feature in wanted]
-        features = [feature.place for feature in self.features]
+        names = [column.name for column in wanted]
+        if table.header and (self.named or all(map(table.matching, names))):
+            return [table.find(name, by_number=False) for name in names]
+        # The table may have all the columns or only the features, with or without the target.
+        features = [feature.position for feature in self.features]
         everything = list(range(self.width))
-        unlabelled = [place for place in everything if place != self.target.place]
-        for layout in (everything, unlabelled, features, sorted([*features, self.target.place])):
-            places = dict(zip(layout, count()))
+        unlabelled = [position for position in everything if position != self.target.position]
+        for layout in (everything, unlabelled, features, sorted([*features, self.target.position])):
+            new_position = dict(zip(layout, count()))
             with suppress(KeyError):
                 if len(layout) == len(table.names):
-                    return [places[feature.place] for feature in wanted]
+                    return [new_position[column.position] for column in wanted]
         raise DataError(
             f"{table.source} has {count_of(len(table.names), 'column')} to match by position, "
-            f"but the model needs {len(wanted)}: {some_of([feature.name for feature in wanted])}"
+            f"but the model needs {len(names)}: {some_of(names)}"
         )
 
-    def columns(self, table: Table) -> list[Values]:
-        """Return a table's features, read as they were in training."""
-        places = self.places(table, self.features)
-        return [
-            table.column(place, feature.kind, self.missing).values
-            for feature, place in zip(self.features, places)
-        ]
+
+def with_values(column: Column, values: Values) -> Column:
+    """Return a column of the same name and kind, which holds other values."""
+    return Column(column.name, column.position, column.kind, values)
 
 
-class Dataset(NamedTuple):
-    """Rows that have an answer, with where each came from."""
-
-    schema: Schema
-    columns: Sequence[Values]
-    answers: Values
-    origins: Sequence[Origin]
-    source: str
-    notes: Sequence[str] = ()
-
-    def take(self, rows: Sequence[int]) -> Dataset:
-        """Return some of the rows."""
-        columns = take_rows(self.columns, rows)
-        answers, origins = take(self.answers, rows), take(self.origins, rows)
-        return self._replace(columns=columns, answers=answers, origins=origins)
+def count_missing(column: Column) -> int:
+    """Count a column's missing values."""
+    if column.categorical:
+        return column.values.count("")
+    # One NaN makes a sum NaN, and summing is much faster than testing each value.
+    return sum(map(isnan, column.values)) if isnan(sum(distinct_values(column.values))) else 0
 
 
-Data = Union[Table, Dataset, Iterable[Any]]  # the last is anything that `Table.from_rows` takes
+class Row(Protocol):
+    """A list, tuple, array or dictionary of cells. A string does not fit this description."""
+
+    def __iter__(self) -> Iterator[object]: ...
+    def __contains__(self, cell: object, /) -> bool: ...
 
 
-def as_table(table: Data) -> Table:
-    """Pass a table through, or make one from rows."""
-    return table if isinstance(table, Table) else Table.from_rows(table)
+class Frame(Protocol):
+    """A pandas or polars data frame."""
+
+    @property
+    def columns(self) -> object: ...
 
 
-def prepare(
-    data: Data,
-    task: str | None = None,
-    target: ColumnName | None = None,
-    features: ColumnNames = None,
-    ignore: ColumnNames = None,
-    categorical: ColumnNames = None,
-    fill: bool = True,
-) -> Dataset:
-    """Make a training table into a data set. The task is "classify", "regress", or inferred.
-
-    A row with a missing number stays, for the encoder to `fill`; or else it is skipped.
-    """
-    if isinstance(data, Dataset):
-        return data
-    table = without_totals(as_table(data))
-    place = find_target(table, target)
-    as_categories = find_all(table, categorical).union(table.categorical)
-    columns, notes = choose_features(table, place, features, ignore, as_categories)
-    declared = place in as_categories
-    column = table.column(place, CATEGORY if declared and not table.given else None)
-    task = task or ("classify" if declared else task_for(table.names[place], column))
-    kind = column.kind
-    if task == "classify":  # labels come back as they were given
-        types = set(map(type, table.given[place])) if table.given else set()
-        if str in types or (kind.name != "number" and bool not in types):
-            kind = CATEGORY
-    missing = table.conventions.missing
-    schema = Schema(
-        list(columns),
-        Feature(table.names[place], place, kind),
-        task,
-        len(table.names),
-        bool(table.header),
-        table.shape,
-        None if missing is None else sorted(missing),
-    )
-    rows = _with_answers(table, schema, list(columns.values()), place, notes)
-    return _noting_gaps(rows if fill else _without_gaps(rows))
+# Anything that a model can learn from or make predictions for.
+Data = Union[Table, Dataset, Frame, Iterable[Union[Row, Iterator[object]]]]
 
 
-def prepare_like(data: Data, schema: Schema, labels: Iterable[Any] = ()) -> Dataset:
-    """Make a test table into a data set like a training one, which had some `labels`."""
-    if isinstance(data, Dataset):
-        return data
-    table = without_totals(as_table(data))
-    place = schema.places(table, [*schema.features, schema.target])[-1]
-    return _noting_gaps(_with_answers(table, schema, schema.columns(table), place, [], labels))
-
-
-def _with_answers(
-    table: Table,
-    schema: Schema,
-    columns: list[Values],
-    place: int,
-    notes: list[str],
-    known: Iterable[Any] = (),
-) -> Dataset:
-    notes = [*table.notes, *notes]
-    name, _, kind = schema.target
-    if schema.task == "regress":
-        given = targets.targets_of(table, place, kind, schema.missing)
-    else:
-        given, spellings = targets.labels_of(table, place, kind, schema.missing, known)
-        schema = schema._replace(spellings=spellings)
-        if kind == CATEGORY:
-            notes += targets.lone_labels(given)
-    data = Dataset(schema, columns, given, table.origins, table.source)
-    if skipped := given.count(""):
-        cell = table.cells(place)[given.index("")].strip()
-        advice = f' (if {cell!r:.40} is a real value, say --missing "")' if cell else ""
-        if skipped == len(given):
-            raise DataError(f"{table.source}: no row has a value for {name}{advice}")
-        data = data.take([row for row, answer in enumerate(given) if answer != ""])
-        notes.append(f"skipped {count_of(skipped, 'row')} with no {name}{advice}")
-    return data._replace(notes=notes)
-
-
-def _without_gaps(data: Dataset) -> Dataset:
-    """Skip the rows that have a missing number."""
-    gaps: set[int] = set()
-    for feature, column in zip(data.schema.features, data.columns):
-        if not feature.categorical:
-            gaps.update(compress(count(), map(isnan, column)))
-    if not gaps:
-        return data
-    if len(gaps) == len(data.answers):
-        raise DataError(f"{data.source}: every row has a missing cell")
-    whole = data.take([row for row in range(len(data.answers)) if row not in gaps])
-    skipped = f"skipped {count_of(len(gaps), 'row')} with a missing cell"
-    return whole._replace(notes=[*data.notes, skipped])
-
-
-def _noting_gaps(data: Dataset) -> Dataset:
-    gaps = []
-    for feature, column in zip(data.schema.features, data.columns):
-        if missing := count_missing(feature, column):
-            gaps.append(f"{feature.name} ({missing:,})")
-    if not gaps:
-        return data
-    return data._replace(notes=[*data.notes, f"filled missing cells in {some_of(gaps)}"])
-
-
-def count_missing(feature: Feature, column: Values) -> int:
-    """One NaN makes the whole sum NaN, so most columns of numbers need no count."""
-    if feature.categorical:
-        return column.count("")
-    return sum(map(isnan, column)) if isnan(sum(distinct_values(column))) else 0
+def as_table(data: Data) -> Table:
+    """Make a table from rows or from a frame. A table is returned as it is."""
+    return data if isinstance(data, Table) else Table.from_rows(data)

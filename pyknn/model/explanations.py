@@ -1,62 +1,63 @@
 # SPDX-License-Identifier: MIT
-"""Why did the model say that? The neighbours that voted, or the terms that were added up."""
+"""Explain a prediction: by the neighbours that voted, or by the terms that were added up."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..estimators.base import Contribution
+from ..estimators.neighbors import KNN
 from ..tables.table import where
-from .dataset import Data, Values
+from .dataset import Data, Dataset
 from .model import Model
 
 
-class Witness(NamedTuple):
-    """A training row that voted. Its values are in the original units, with gaps filled."""
+class VotingNeighbor(NamedTuple):
+    """A training row that voted for a prediction."""
 
-    source: str
-    values: list[Any]
-    answer: Any
+    source: str  # The file and line that the row came from.
+    values: list[float | str]  # Its features in the original units, with missing numbers imputed.
+    answer: float | str  # Its target.
     distance: float
-    share: float
+    share: float  # Its share of the vote, from 0 to 1.
 
 
 class Explanation(NamedTuple):
-    """A prediction and its reasons: `neighbors` for k-NN, `terms` for the linear models.
+    """A query's `values`, its prediction, and why: `neighbors` for k-NN, or linear `terms`.
 
-    The terms add up to a linear prediction. For logistic they add up to the log odds of the
-    second of two classes, or to the score of the predicted one of many.
+    For linear regression, the terms add up to the prediction. For logistic regression they add
+    up to the log odds of the second of two classes, or to the score of the predicted one of many.
     """
 
-    prediction: Any
-    values: list[Any]
-    neighbors: list[Witness]
+    prediction: float | str
+    values: list[float | str]
+    neighbors: list[VotingNeighbor]
     terms: Sequence[Contribution]
 
 
 def explain(model: Model, table: Data) -> list[Explanation]:
-    """Predict every row of a table, with reasons.
+    """Predict every row of a table, and explain each prediction.
 
     >>> from .. import KNNClassifier
     >>> model = Model(KNNClassifier(k=1)).fit([[0, "a"], [10, "b"]])
     >>> explain(model, [[2]])[0].neighbors
-    [Witness(source='the rows, row 0', values=[0], answer='a', distance=0.2, share=1.0)]
+    [VotingNeighbor(source='the rows, row 0', values=[0], answer='a', distance=0.2, share=1.0)]
     """
-    columns = model._columns(table)
-    return list(explanations(model, columns, model._encode(columns)))
+    return list(explanations(model, model.read(table)))
 
 
-def explanations(
-    model: Model, columns: Sequence[Values], points: Any, most: int | None = None
-) -> Iterator[Explanation]:
-    """Explain one row at a time, with `most` neighbours at most: thousands may tie."""
-    estimator, names = model.estimator, model._encoder.names()
-    for prediction, cells, point in zip(estimator.predict(points), zip(*columns), points):
-        voters, terms = estimator._reasons(point, names)
-        witnesses = []
-        for distance, row, share in voters[:most]:
-            source = f"{model._source}, {where(model._origins[row])}"
-            values = model._encoder.decode([column[row] for column in model._points.columns])
-            witnesses.append(Witness(source, values, estimator._answers[row], distance, share))
-        yield Explanation(prediction, list(cells), witnesses, terms)
+def explanations(model: Model, queries: Dataset, most: int | None = None) -> Iterator[Explanation]:
+    """Explain one row at a time. Thousands of neighbours may tie, so `most` limits them."""
+    estimator, names = model.estimator, model.encoder_.one_hot_names()
+    rows = zip(model.predict(queries), zip(*queries.columns), model.encode(queries))
+    for prediction, values, point in rows:
+        neighbors = []
+        if isinstance(estimator, KNN):
+            for distance, row, share in estimator.fit_.vote_shares(point)[:most]:
+                source = f"{model.source_}, {where(model.training_.origins[row])}"
+                features = model.encoder_.decode([column[row] for column in model.points_.columns])
+                target = estimator.fit_.targets[row]
+                neighbors.append(VotingNeighbor(source, features, target, distance, share))
+        terms = estimator.fit_.contributions(point, names)
+        yield Explanation(prediction, list(values), neighbors, terms)

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 """Write a model as one plain Python file that needs no pyknn.
 
-A few lines that are particular to the model call the package's own functions. Those are copied
-in, with whatever they call in turn, so the file predicts with the very same code.
+The file is the model's data, as constants, and copies of the package's own functions. It starts
+from `predict` in portable.py, and copies whatever that uses, and whatever those use in turn. So
+an export predicts with the same code as the model.
 """
 
 from __future__ import annotations
@@ -14,7 +15,10 @@ from binascii import b2a_base64
 from collections.abc import Sequence
 from importlib import resources
 
-from ..estimators.base import State
+from ..estimators.base import JSON
+from ..estimators.curves import CurveRegression
+from ..estimators.neighbors import KNN
+from ..search.metrics import embed
 from ..support.checks import Vector
 from ..support.files import Path, replacing
 from ..support.sequences import transpose
@@ -22,12 +26,34 @@ from ..tables.columns import MISSING
 from .file import dumps
 from .model import Model
 
-SOURCES = ["model/portable", "core/knn", "core/scaling", "search/metrics"]
-SOURCES += ["estimators/neighbors", "estimators/linear", "estimators/logistic", "tables/kinds"]
-STAND_INS = {"nsmallest": "heapq", "sub": "operator", "ne": "operator", "normalize": "unicodedata"}
-STAND_INS |= dict.fromkeys(["fsum", "log1p", "hypot", "dist"], "math")
-FEW_VALUES = 64  # in a column, for a table of them to take less room than it saves
-BLOCK_ROWS = 16  # that are unpacked at a time
+# The files that functions and constants are copied from. If two define a name, the first wins.
+SOURCES = [
+    "model/portable",
+    "core/knn",
+    "core/scaling",
+    "search/metrics",
+    "search/candidates",
+    "estimators/voting",
+    "estimators/linear",
+    "estimators/logistic",
+    "tables/kinds",
+    "tables/dates",
+]
+# MicroPython lacks these functions. An export imports each from its module if it can, and
+# otherwise uses the simple version in portable.py.
+FALLBACKS = {"nsmallest": "heapq", "sub": "operator", "ne": "operator", "normalize": "unicodedata"}
+FALLBACKS |= dict.fromkeys(["fsum", "log1p", "hypot", "dist"], "math")
+# The imports that every Python has, besides those from `math`, by the name that each defines.
+IMPORTS = {
+    "struct": "import struct",
+    "array": "from array import array",
+    "a2b_base64": "from binascii import a2b_base64",
+}
+# A column with at most this many distinct values is stored as indexes into a table of them.
+MOST_TABLED_VALUES = 64
+# Training rows are stored in blocks of this many, and only one block is unpacked at a time.
+BLOCK_ROWS = 16
+# The docstring of an exported file.
 HEADER = '''"""A model exported by pyknn (MIT licence). It runs on Python 3.9+ and on MicroPython.
 
 Call predict(row) with a dictionary, or with a list in the order of FEATURES.
@@ -36,162 +62,125 @@ Call predict(row) with a dictionary, or with a list in the order of FEATURES.
 
 def export(model: Model, path: Path) -> None:
     """Write the file, or leave the old one untouched."""
-    state = model._state()
-    dumps(state)  # which refuses a model that holds a function
-    schema = model.schema_
-    columns = [
-        f"    ({feature.name!r}, read_{feature.kind.name}, {summary!r}),\n"
-        for feature, summary in zip(schema.features, state["summaries"])
-    ]
-    commas = [feature.name for feature in schema.features if feature.kind.form.endswith(",")]
-    constants, lines = WRITERS[state["kind"].split()[0]](model, state)
-    own = [
-        f"TARGET = {schema.target.name!r}",
-        "# Each column's name, its reader, and its categories or [lowest, median, highest].",
-        f"COLUMNS = [\n{''.join(columns)}]",
-        "FEATURES = [name for name, _, _ in COLUMNS]",
-        f"DECIMAL_COMMAS = {commas!r}",
-        f"MISSING = {sorted(MISSING) if schema.missing is None else schema.missing!r}",
-        f"EXACT_CASE = {schema.missing is not None}",
-        *[f"{name} = {value}" for name, value in constants.items()],
-        "\n\ndef answer(point):\n    " + "\n    ".join(lines),
-    ]
-    text = "\n".join(own)
-    code = "\n".join(part for part in own if not part.startswith(("ANSWER", "POINTS")))
-    with replacing(path) as file:
-        file.write("\n\n\n".join([HEADER, *_borrowed(code), text + "\n"]).encode())
-
-
-def _knn(model: Model, state: State) -> tuple[State, list[str]]:
-    knn = model.estimator
-    metric = knn._index.metric
-    codes = {answer: code for code, answer in enumerate(dict.fromkeys(knn._answers))}
+    state = model.to_json()
+    dumps(state)  # This refuses a model whose settings include a function.
+    data, estimator = model.training_, model.estimator
+    readers = [f"read_{feature.kind.name}" for feature in data.features]
+    code = [f"READERS = [{', '.join(readers)}]"]
     constants = {
-        "K": knn.k_,
-        "SCALES": list(zip(*state["scaler"])),
-        "MISMATCH": knn._points.mismatch,
-        "LEVELS": knn._points.levels,
-        "ANSWERS": list(codes),
-        "ANSWER_CODES": [codes[answer] for answer in knn._answers],
-        "POINTS": _packed([metric.place(row) for row in knn._points]),
+        "TARGET": data.target.name,
+        "FEATURES": data.names,
+        "SUMMARIES": state["summaries"],
+        "DECIMAL_COMMAS": [name for name, _, kind in state["features"] if kind.form.endswith(",")],
+        "MISSING": sorted(MISSING) if data.missing is None else data.missing,
+        "EXACT_CASE": data.missing is not None,
     }
-    lines = [
-        "for place, (centre, spread) in enumerate(SCALES):",
-        "    if not MISMATCH[place]:",
-        "        [point[place]] = scale([point[place]], centre, spread)",
-        f"point = {metric.place_source}",
-        "distances = array('d', bytes(8 * len(ANSWER_CODES)))",
-        "for place, row in enumerate(packed_rows(POINTS)):",
-        f"    distances[place] = {metric.distance_source}",
-        "near = nearest(distances, range(len(distances)), K)",
-        "checked(near[-1][0])",
-        "near = sorted([(exact_root(distance), row) for distance, row in near])[:K]",
-        "voters = [(distance, ANSWERS[ANSWER_CODES[row]], 1) for distance, row in near]",
+    if isinstance(estimator, KNN):
+        constants |= _knn_constants(estimator, model)
+    elif isinstance(estimator, CurveRegression):
+        constants |= {"FORMULA": estimator.formula, "PARAMETERS": estimator.parameters_}
+        code.append(f"curve = {estimator.fit_.source()}")
+    else:
+        constants["DEGREE"] = int(state["settings"]["degree"])
+        constants["BASES"] = list(map(tuple, state["bases"]))
+        constants |= {"WEIGHTS": state["weights"], "CLASSES": state.get("classes")}
+    code.append(f"predict_point = predict_{estimator.kind.replace(' ', '_')}")
+    assignments = [f"{name} = {value!r}" for name, value in constants.items()]
+    parts = [
+        HEADER,
+        *_definitions("\n".join(code), constants),
+        "\n".join([*assignments, *code, ""]),
     ]
-    if knn.ties == "share":
-        del lines[-2]
-        lines.append("voters = share_places(sorted(voters), K)")
-    if knn.weights_ == "distance":
-        lines.append("voters = weigh_by_distance(voters)")
-    if knn.balance:
-        constants["WORTH"] = knn._worth
-        lines.append("voters = [(d, label, votes * WORTH[label]) for d, label, votes in voters]")
-    decision = "winner(voters)" if knn.ties == "share" else "min(leaders(voters))"
-    return constants, [
-        *lines,
-        f"return {decision if model.task == 'classify' else 'average(voters)'}",
-    ]
+    with replacing(path) as file:
+        file.write("\n\n\n".join(parts).encode())
 
 
-def _packed(rows: Sequence[Vector]) -> str:
-    """Pack rows as records. In a column of few values, a byte gives the place in its table."""
-    tables: list[list[float]] = []
+def _knn_constants(estimator: KNN, model: Model) -> JSON:
+    fit, metric = estimator.fit_, str(estimator.metric)
+    mismatch, levels = fit.points.mismatch, fit.points.levels
+    codes = {target: code for code, target in enumerate(dict.fromkeys(fit.targets))}
+    return {
+        "K": fit.k,
+        "METRIC": metric,
+        "VOTE": (fit.weights, fit.class_weights, fit.ties),
+        "SCALES": list(zip(model.scaler_.centres_, model.scaler_.spreads_)),
+        "MISMATCH": mismatch,
+        "LEVELS": levels,
+        "TARGETS": list(codes),
+        "TARGET_CODES": [codes[target] for target in fit.targets],
+        "POINTS": _pack_rows([embed(metric, row, mismatch, levels, False) for row in fit.points]),
+    }
+
+
+def _pack_rows(rows: Sequence[Vector]) -> tuple[str, list[list[float]], list[bytes]]:
+    """Pack rows compactly, for `unpack_rows` in portable.py.
+
+    Return their `struct` format, each column's table of values if it has one, and their blocks.
+    """
+    tables = []
     columns = []
     for column in transpose(rows):
         table = sorted(set(column))
-        if len(table) > FEW_VALUES:
+        if len(table) > MOST_TABLED_VALUES:
             table = []
         tables.append(table)
         columns.append(list(map(table.index, column)) if table else column)
     layout = "<" + "".join("B" if table else "d" for table in tables)
     records = [struct.pack(layout, *row) for row in zip(*columns)]
-    blocks = ""
+    blocks = []
     for start in range(0, len(records), BLOCK_ROWS):
-        block = b"".join(records[start : start + BLOCK_ROWS])
-        blocks += f"    {b2a_base64(block, newline=False)!r},\n"
-    return f"{layout!r}, {tables}, [\n{blocks}]"
+        blocks.append(b2a_base64(b"".join(records[start : start + BLOCK_ROWS]), newline=False))
+    return layout, tables, blocks
 
 
-def _linear(model: Model, state: State) -> tuple[State, list[str]]:
-    constants = {"BASES": list(map(tuple, state["bases"])), "WEIGHTS": state["weights"]}
-    lines = [f"sums = weighted_sums(term_values(point, BASES, {model.estimator._degree}), WEIGHTS)"]
-    if model.task == "regress":
-        return constants, [*lines, "return sums[0]"]
-    return constants | {"CLASSES": state["classes"]}, [*lines, "return CLASSES[likeliest(sums)]"]
+def _definitions(code: str, constants: JSON) -> list[str]:
+    """Return the imports, constants and functions that `predict` and some other code need."""
+    library = _read_sources()
+    imports = IMPORTS | {name: f"from math import {name}" for name in dir(math)}
+    needed_imports = set()
+    definitions: dict[str, str] = {}
+    needed = ["predict", *_names(ast.parse(code))]
+    for name in needed:  # This list grows as the loop finds what each definition uses.
+        if name in definitions or name in constants:
+            continue
+        if name in library:
+            source = "\n".join(map(_without_annotations, library[name]))
+            needed += _names(ast.parse(source))
+            if name in FALLBACKS:
+                attempt = f"try:\n    from {FALLBACKS[name]} import {name}\nexcept ImportError:"
+                source = attempt + f"\n{source}".replace("\n", "\n    ")
+            definitions[name] = source
+        elif name in imports:
+            needed_imports.add(imports[name])
+    return ["\n".join(sorted(needed_imports)), *definitions.values()]
 
 
-def _curve(model: Model, state: State) -> tuple[State, list[str]]:
-    from ..optimize.formulas import Formula
-
-    formula = Formula(model.estimator.formula)
-    arguments = [
-        f"PARAMETERS[{name!r}]" if slot is None else f"point[{slot}]"
-        for name, slot in zip(formula.names, model.estimator._slots)
-    ]
-    constants = {"FORMULA": repr(model.estimator.formula), "PARAMETERS": state["parameters"]}
-    return constants | {"curve": formula.source}, [
-        "try:",
-        f"    return checked(float(curve({', '.join(arguments)})))",
-        "except (ArithmeticError, ValueError):",
-        "    raise ValueError('the formula has no value for this ' + ', '.join(FEATURES))",
-    ]
-
-
-WRITERS = {"knn": _knn, "linear": _linear, "logistic": _linear, "curve": _curve}
-
-
-def _borrowed(own: str) -> list[str]:
-    """Return the imports, constants and functions that `predict` and some code need."""
+def _read_sources() -> dict[str, list[ast.stmt]]:
+    """Find the statements that define each top-level function and constant of the SOURCES."""
     root = resources.files(str(__package__).rpartition(".")[0])
-    library: dict[str, list[ast.stmt]] = {}  # the statements that define each name
+    library: dict[str, list[ast.stmt]] = {}
     for source in SOURCES:
         for statement in ast.parse(root.joinpath(f"{source}.py").read_bytes()).body:
-            defined = [statement.name] if isinstance(statement, ast.FunctionDef) else []
-            if isinstance(statement, (ast.Assign, ast.AugAssign)):
-                defined = _names(statement, ast.Store)
-            for name in defined:
-                if name not in library or isinstance(statement, ast.AugAssign):
-                    library.setdefault(name, []).append(statement)
-    imports = {"struct": "import struct", "array": "from array import array"}
-    imports["a2b_base64"] = "from binascii import a2b_base64"
-    imports |= {name: f"from math import {name}" for name in dir(math) if name not in library}
-    wanted = ["predict", *_names(ast.parse(own), ast.Load)]
-    parts: dict[str, str] = {}
-    for name in wanted:  # which grows as we go
-        if name not in parts and library.get(name):
-            parts[name] = "\n".join(map(_plain, library[name]))
-            wanted += _names(ast.parse(parts[name]), ast.Load)
-            if name in STAND_INS:
-                fallback = parts[name].replace("\n", "\n    ")
-                attempt = f"try:\n    from {STAND_INS[name]} import {name}"
-                parts[name] = f"{attempt}\nexcept ImportError:\n    {fallback}"
-    return [
-        "\n".join(sorted(imports[name] for name in set(wanted) & set(imports))),
-        *parts.values(),
-    ]
+            if isinstance(statement, ast.FunctionDef):
+                library.setdefault(statement.name, [statement])
+            elif isinstance(statement, ast.Assign):
+                library.setdefault(ast.unparse(statement.targets[0]), [statement])
+            elif isinstance(statement, ast.AugAssign):
+                library[ast.unparse(statement.target)].append(statement)
+    return library
 
 
-def _names(tree: ast.AST, use: type) -> list[str]:
-    return [n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, use)]
+def _names(tree: ast.AST) -> list[str]:
+    return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
 
 
-def _plain(statement: ast.stmt) -> str:
+def _without_annotations(statement: ast.stmt) -> str:
     """Write a statement with no annotations, and with only the first line of its docstring."""
     for node in ast.walk(statement):
         if isinstance(node, ast.arg):
             node.annotation = None
         elif isinstance(node, ast.AnnAssign):
-            node.annotation = ast.Name("object")
+            node.annotation = ast.Name("object")  # This placeholder is deleted from the text below.
         elif isinstance(node, ast.FunctionDef):
             node.returns = None
         elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):

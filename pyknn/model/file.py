@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""A model's state as JSON, with a version and a checksum. docs/model-file.md has the format."""
+"""Read and write model files: JSON with a version and a checksum. See docs/model-file.md."""
 
 from __future__ import annotations
 
@@ -7,30 +7,33 @@ import json
 import zlib
 from typing import Callable
 
-from ..estimators.base import State
+from ..estimators.base import JSON
 from ..support.errors import DataError, UsageError
 from ..support.files import Path, replacing
 from ..support.sequences import Item
 from .migration import from_version_1
 
-FORMAT, VERSION = "pyknn model", 2
+# Every model file has this as the value of its "format" key.
+FORMAT = "pyknn model"
+# The version of the format that is written. Earlier versions are migrated as they are read.
+VERSION = 2
 
 
-def save(state: State, path: Path) -> None:
+def save(state: JSON, path: Path) -> None:
     """Write a model's file, or leave the old one untouched."""
     text = dumps(state)
     with replacing(path) as file:
         file.write(text)
 
 
-def load(path: Path, rebuild: Callable[[State], Item]) -> Item:
+def load(path: Path, rebuild: Callable[[JSON], Item]) -> Item:
     """Read a model's file."""
     with open(path, "rb") as file:
-        start = file.read(16)  # do not read the whole of something else to find that out
+        start = file.read(16)  # A large file that is not JSON is refused without reading it all.
         return loads(start + file.read() if b"{" in start else start, str(path), rebuild)
 
 
-def dumps(state: State) -> bytes:
+def dumps(state: JSON) -> bytes:
     """Return a model's file, with a line for each part."""
     document = {"format": FORMAT, "version": VERSION, **state}
     document["checksum"] = checksum(document)
@@ -39,13 +42,13 @@ def dumps(state: State) -> bytes:
 
 
 def _plain(value: object) -> object:
-    """Turn one of numpy's numbers into Python's own."""
+    """Turn one of numpy's numbers into Python's own. Refuse anything else that JSON lacks."""
     if not hasattr(value, "item"):
         raise UsageError(f"{value!r} cannot be saved: files hold plain values, and no function")
     return value.item()
 
 
-def loads(text: bytes, name: str, rebuild: Callable[[State], Item]) -> Item:
+def loads(text: bytes, name: str, rebuild: Callable[[JSON], Item]) -> Item:
     """Check the contents of a file, and `rebuild` a model from its state."""
     try:
         state = json.loads(text)
@@ -65,6 +68,6 @@ def loads(text: bytes, name: str, rebuild: Callable[[State], Item]) -> Item:
         raise DataError(f"{name} is damaged ({error!r})") from None
 
 
-def checksum(document: State) -> str:
-    """Sum the content, not the layout: re-indenting the file or changing line ends is no edit."""
+def checksum(document: JSON) -> str:
+    """Return a CRC-32 of the contents, which indentation and line ends do not affect."""
     return f"{zlib.crc32(json.dumps(document, sort_keys=True, default=_plain).encode()):08x}"

@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: MIT
-"""Bring the state in a version 1 file up to version 2."""
+"""Convert the contents of a version 1 model file to version 2."""
 
 from __future__ import annotations
 
 from itertools import islice
 
-from ..estimators.base import State
+from ..estimators.base import JSON
 from ..tables.kinds import CATEGORY, NUMBER
-from .packing import pack, unpack
+from .packing import from_base64, to_base64
 
 
-def from_version_1(state: State) -> State:
-    """Version 1 knew only text and numbers. For descent and cosine distance, it gave each
-    category a column of 0 and 1, where version 2 keeps one column of codes."""
+def from_version_1(state: JSON) -> JSON:
+    """Give each column a kind, and turn one-hot encoded categories into columns of codes.
+
+    Version 1 said only whether a column was text. It one-hot encoded the categories for linear
+    models and for cosine distance.
+    """
     pairs = zip(state["features"], state["summaries"])
     levels = [len(summary) if is_text else 0 for (_, _, is_text), summary in pairs]
     for column in [state["target"], *state["features"]]:
@@ -21,35 +24,41 @@ def from_version_1(state: State) -> State:
     width = len(state.get("points", levels))
     state["scaler"] = state.get("scaler") or [[0.0] * width, [1.0] * width]
     if "terms" in state:
-        _uncentre_categories(state, levels)
+        _convert_terms(state, levels)
     elif state["settings"]["metric"] == "cosine":
-        _gather_categories(state, levels)
+        _convert_one_hot_points(state, levels)
     return state
 
 
-def _uncentre_categories(state: State, levels: list[int]) -> None:
-    """A category's term was (flag - centre) / scale, with its share of the rows as the centre."""
+def _convert_terms(state: JSON, levels: list[int]) -> None:
+    """Rewrite a linear model so that the term for a category is just 0 or 1.
+
+    In version 1 it was (0 or 1 - centre) / scale, and the centre was the category's share of the
+    rows. So the scale moves into the term's weight, and the centre into the intercept.
+    """
     terms = enumerate(state["terms"], 1)
     state["bases"] = []
-    for count in levels:
+    for categories in levels:
         shares, centre, scale = [], 0.0, 1.0
-        for place, (_, _, centre, scale) in islice(terms, count or state["settings"]["degree"]):
-            if count:
+        own_terms = islice(terms, categories or state["settings"]["degree"])
+        for index, (_, _, centre, scale) in own_terms:
+            if categories:
                 shares.append(centre)
                 for weights in state["weights"]:
-                    weights[place] /= scale
-                    weights[0] -= weights[place] * centre
-        state["bases"].append([0.0, 1.0, shares] if count else [centre, scale, []])
+                    weights[index] /= scale
+                    weights[0] -= weights[index] * centre
+        state["bases"].append([0.0, 1.0, shares] if categories else [centre, scale, []])
 
 
-def _gather_categories(state: State, levels: list[int]) -> None:
+def _convert_one_hot_points(state: JSON, levels: list[int]) -> None:
+    """Replace each feature's one-hot columns by one column, which says where the 1 was."""
     columns = zip(state["points"], *state["scaler"])
-    gathered = []
-    for count in levels:
-        own = list(islice(columns, count or 1))
-        packed, centre, spread = own[0]
-        if count:
-            flags = zip(*[unpack(column) for column, _, _ in own])
-            packed = pack([row.index(1) for row in flags])
-        gathered.append((packed, centre, spread))
-    state["points"], *state["scaler"] = map(list, zip(*gathered))
+    converted = []
+    for categories in levels:
+        own_columns = list(islice(columns, categories or 1))
+        encoded, centre, spread = own_columns[0]
+        if categories:
+            one_hot_rows = zip(*[from_base64(column) for column, _, _ in own_columns])
+            encoded = to_base64([row.index(1) for row in one_hot_rows])
+        converted.append((encoded, centre, spread))
+    state["points"], *state["scaler"] = map(list, zip(*converted))

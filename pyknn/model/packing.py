@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Columns of numbers as base64, which needs no parsing of each, and keeps their very bits."""
+"""Write columns of numbers as base64, which is exact, compact and fast to read."""
 
 import sys
 from array import array
@@ -9,10 +9,10 @@ from ..support.checks import Vector
 from ..support.sequences import are_packed
 
 
-def pack(column: Vector) -> list[str]:
+def to_base64(column: Vector) -> list[str]:
     """Return a column's type and its text. Numbers are written little-endian.
 
-    >>> pack(bytes([1, 2, 3]))
+    >>> to_base64(bytes([1, 2, 3]))
     ['uint8', 'AQID']
     """
     packed = are_packed([column])
@@ -22,8 +22,8 @@ def pack(column: Vector) -> list[str]:
     return ["uint8" if packed else "float64", b2a_base64(numbers, newline=False).decode()]
 
 
-def unpack(packed: list[str]) -> Vector:
-    """Undo `pack`."""
+def from_base64(packed: list[str]) -> Vector:
+    """Undo `to_base64`."""
     kind, text = packed
     if kind == "uint8":
         return a2b_base64(text)

@@ -1,42 +1,67 @@
 # SPDX-License-Identifier: MIT
-"""What an exported file needs besides the package's own functions. export.py copies from here.
+"""The `predict` function of an exported model. export.py copies the functions that it needs.
 
-It must run on MicroPython, which has no `datetime` or `operator`, and little of `math`.
+This code must also run on MicroPython, which has no `datetime` or `operator`, and little of `math`.
 """
 
 from __future__ import annotations
 
 import struct
+from array import array
 from binascii import a2b_base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import isfinite, log, sqrt
-from typing import TYPE_CHECKING, Any
+from typing import Any, Callable
 
+from ..core.knn import Voter, average, give_votes, nearest, winner
+from ..core.scaling import scale
+from ..estimators.linear import linear_scores
+from ..estimators.logistic import likeliest
+from ..estimators.voting import Ties, Weights, first_rows, weigh_votes
+from ..optimize.design import Basis
+from ..search.metrics import embed, measure
 from ..support.checks import Vector
-from ..tables.kinds import DAY, TRUTHS
+from ..tables.columns import Values
+from ..tables.dates import read_iso_date
+from ..tables.kinds import TRUTHS
 
-if TYPE_CHECKING:  # these come from the model
-    COLUMNS: list[tuple[str, Any, list[Any]]] = []
-    FEATURES: list[str] = []
-    DECIMAL_COMMAS: list[str] = []
-    MISSING: list[str] = []
-    EXACT_CASE = False
+# ruff: noqa: F821
+# export.py writes a value for each of these names that the model needs.
+FEATURES: list[str]
+READERS: list[Callable[[str, Values], float]]  # These turn each feature's text into a number.
+SUMMARIES: list[Values]  # These are each feature's categories, or its [lowest, median, highest].
+DECIMAL_COMMAS: list[str]  # These features were written with decimal commas in training.
+MISSING: list[str]  # These cells are missing values.
+EXACT_CASE: bool  # If this is false, MISSING is matched in any case.
+predict_point: Callable[[list[float]], object]  # This is one of the predict_ functions below.
+K: int
+METRIC: str
+VOTE: tuple[Weights, dict[object, float], Ties]  # These are the arguments of `weigh_votes`.
+SCALES: list[tuple[float, float]]  # These are each feature's centre and spread.
+MISMATCH: Vector  # This is the distance between two categories of each feature, or 0 for numbers.
+LEVELS: list[int]  # This is the number of categories of each feature.
+TARGETS: Values  # These are the distinct targets of the training rows.
+TARGET_CODES: list[int]  # This is each training row's index in TARGETS.
+POINTS: tuple[str, list[Vector], list[bytes]]  # See `unpack_rows`.
+DEGREE: int
+BASES: list[Basis]
+WEIGHTS: list[list[float]]
+CLASSES: list[object]
+curve: Callable[[list[float]], float]
 
-    def answer(point: list[float]) -> Any: ...
-
-
+# An export has none of pyknn's own exceptions, and MicroPython's `math` may have no infinity.
 DataError = ValueError
 inf = float("inf")
 
 
-def predict(row: Any) -> Any:
-    """Answer for one row: a dictionary, or a list in the order of FEATURES. None is missing."""
+def predict(row: list[object] | tuple[object, ...] | dict[str, object]) -> object:
+    """Predict one row: a dictionary, or a list in the order of FEATURES. None is missing."""
     if isinstance(row, (list, tuple)):
         if len(row) != len(FEATURES):
             raise ValueError("a row must have one value for each of " + ", ".join(FEATURES))
         row = dict(zip(FEATURES, row))
     point = []
-    for name, read, summary in COLUMNS:
+    for name, read, summary in zip(FEATURES, READERS, SUMMARIES):
         if name not in row:
             raise ValueError("the row has no " + name)
         value = row[name]
@@ -50,10 +75,55 @@ def predict(row: Any) -> Any:
         except (ValueError, LookupError):
             wanted = "a plain number, a boolean, an ISO date or None, as the column needs"
             raise ValueError(name + " cannot be " + repr(value) + ": give " + wanted) from None
-    return answer(point)
+    return predict_point(point)
 
 
-def read_category(text: str, categories: list[str]) -> float:
+def predict_knn_classifier(point: list[float]) -> object:
+    """Return the label that wins the vote of the nearest training rows."""
+    return winner(knn_voters(point))
+
+
+def predict_knn_regressor(point: list[float]) -> float:
+    """Return the weighted mean of the targets of the nearest training rows."""
+    return average(knn_voters(point))
+
+
+def knn_voters(point: list[float]) -> list[Voter[Any]]:
+    """Measure the distance to every training row, and give votes to the K nearest."""
+    for index, (centre, spread) in enumerate(SCALES):
+        if not MISMATCH[index]:
+            [point[index]] = scale([point[index]], centre, spread)
+    query = embed(METRIC, point, MISMATCH, LEVELS, True)
+    distances = array("d", bytes(8 * len(TARGET_CODES)))  # A list would take far more memory.
+    for row, other in enumerate(unpack_rows(*POINTS)):
+        distances[row] = measure(METRIC, MISMATCH, other, query)
+    rows = nearest(distances, range(len(distances)), K)
+    weights, class_weights, ties = VOTE
+    if ties == "first":
+        rows = first_rows(rows, K)
+    neighbors = sorted([(distance, TARGETS[TARGET_CODES[row]]) for distance, row in rows])
+    return weigh_votes(weights, class_weights, ties, give_votes(neighbors, K, None))
+
+
+def predict_linear(point: list[float]) -> float:
+    """Return the weighted sum of the point's terms."""
+    return linear_scores(point, BASES, DEGREE, WEIGHTS)[0]
+
+
+def predict_logistic(point: list[float]) -> object:
+    """Return the class with the highest score."""
+    return CLASSES[likeliest(linear_scores(point, BASES, DEGREE, WEIGHTS))]
+
+
+def predict_curve(point: list[float]) -> float:
+    """Return the value of the fitted formula."""
+    try:
+        return checked(float(curve(point)))
+    except (ArithmeticError, ValueError):
+        raise ValueError("the formula has no value for this " + ", ".join(FEATURES)) from None
+
+
+def read_category(text: str, categories: Sequence[str]) -> float:
     """Return a category's code. A new one gets a code that matches none."""
     if text in categories:
         return categories.index(text)
@@ -75,31 +145,15 @@ def read_truth(text: str, summary: Vector) -> float:
 
 
 def read_date(text: str, summary: Vector) -> float:
-    """Count the days since 1970 in an ISO date, a time, or both: 2024-05-02T14:30+01:00."""
-    if text[2:3] == ":":
-        text = "1970-01-01 " + text
-    year, month, day = map(int, (text[:10] + "-1").split("-")[:3])
-    leap = year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)
-    lengths = [31, 28 + leap, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-    if text[4] != "-" or month < 1 or not 1 <= day <= lengths[month - 1]:
-        raise ValueError(text)
-    past = year - 1
-    days = 365 * past + past // 4 - past // 100 + past // 400 - 719162
-    days += sum(lengths[: month - 1]) + day - 1
-    clock = text[11:].rstrip("Z").replace("-", "+-").split("+")
-    return days + (_seconds(clock[0]) - sum(map(_seconds, clock[1:]))) / DAY
+    """Read an ISO date, a time, or both, as the number of days since 1970."""
+    return read_iso_date(text)
 
 
-def _seconds(clock: str) -> float:
-    digits = clock.lstrip("-")
-    parts = digits.split(":") if ":" in digits else [digits[:2], digits[2:4], digits[4:]]
-    total = sum(float(part or 0) * unit for part, unit in zip(parts, [3600, 60, 1]))
-    return -total if clock.startswith("-") else total
+def unpack_rows(layout: str, tables: list[Vector], blocks: list[bytes]) -> Iterator[list[float]]:
+    """Yield the training rows one at a time, so that the rest stay packed and use little memory.
 
-
-def packed_rows(points: tuple[str, list[Vector], list[bytes]]) -> Iterator[list[float]]:
-    """Yield the training rows one at a time, so that they stay packed."""
-    layout, tables, blocks = points
+    `layout` is a row's format for `struct`. In a column that has a table, values are indexes.
+    """
     for block in blocks:
         records = a2b_base64(block)
         for start in range(0, len(records), struct.calcsize(layout)):
@@ -114,7 +168,7 @@ def checked(value: float) -> float:
     return value
 
 
-# Stand-ins for what MicroPython lacks. An export uses the real one wherever it is there.
+# Simple versions of functions that MicroPython lacks. An export prefers the real ones.
 
 
 def normalize(form: str, text: str) -> str:
@@ -147,7 +201,7 @@ def dist(a: Vector, b: Vector) -> float:
 
 def nsmallest(count: int, values: Vector) -> list[float]:
     best: list[float] = []
-    for value in values:  # sorting them all would take too much memory
+    for value in values:  # Sorting them all at once would take too much memory.
         if len(best) < count or value < best[-1]:
             best.append(value)
             best = sorted(best)[:count]

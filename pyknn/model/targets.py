@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Read the target column: labels for classifying, or numbers for regression.
+"""Choose the target column, and read it as class labels or as numbers for regression.
 
-A missing answer is "".
+A missing target is read as "".
 """
 
 from __future__ import annotations
@@ -9,69 +9,112 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable
 from math import inf, isnan
-from typing import Any
 
+from ..estimators.base import Task
+from ..estimators.tasks import are_classes
 from ..support.checks import LARGEST_TARGET
-from ..support.text import case_clash, some_of
+from ..support.errors import option
+from ..support.text import case_clash, fold, some_of
+from ..tables.columns import Column, Values
+from ..tables.headers import TARGET_NAMES
 from ..tables.kinds import CATEGORY, Kind
 from ..tables.table import Table
+from .features import ColumnName
 
-COMMON_LABEL = 10  # rows for each label on average, before one that is alone looks odd
+# A label on only one row may be a typing error, if labels have more rows than this on average.
+ROWS_PER_COMMON_LABEL = 10
 
 
-def labels_of(
-    table: Table, place: int, kind: Kind, missing: Collection[str] | None, known: Iterable[Any]
-) -> tuple[list[Any], dict[Any, str]]:
-    """Return the labels, and the file's spelling of those that Python spells otherwise."""
+def find_target(table: Table, target: ColumnName | None) -> int:
+    """Find the column that was asked for; else one named label, class or target; else the last."""
+    if target is not None:
+        return table.find(target)
+    named = list(filter(table.matching, TARGET_NAMES))
+    return table.find(named[0]) if named else len(table.names) - 1
+
+
+def choose_target(
+    table: Table, position: int, categorical: bool, task: Task | None
+) -> tuple[Column, Task]:
+    """Return the target column with the kind to read it as, and the task, inferred if need be."""
+    column = table.column(position, CATEGORY if categorical and not table.given else None)
+    task = task or ("classify" if categorical or _holds_classes(column) else "regress")
+    if task == "classify":
+        # Labels come back as they were given, so only numbers and booleans are converted.
+        types = set(map(type, table.given[position])) if table.given else set()
+        if str in types or (column.kind.name != "number" and bool not in types):
+            column = Column(column.name, position, CATEGORY, ())
+    return column, task
+
+
+def _holds_classes(column: Column) -> bool:
+    """Say whether a column holds classes. Numbers with a stray cell such as <0.5 may not."""
+    if column.kind.name == "number" or column.stray:
+        return are_classes(column.values, fold(column.name) in ("label", "class"))
+    return column.kind.name != "date"
+
+
+def read_labels(
+    table: Table, position: int, kind: Kind, missing: Collection[str] | None, known: Iterable[str]
+) -> tuple[Values, dict[object, str]]:
+    """Return the labels, and how the file spelt any number that Python spells differently.
+
+    `known` has the training labels, if this table is for testing.
+    """
     if kind != CATEGORY and not table.given:
-        codes = table.column(place, kind, missing).values
-        if isinstance(codes, bytes):  # small whole numbers, spelt as Python spells them
-            return list(codes), {}
-    cells = table.column(place, CATEGORY, missing).values
+        numbers = table.column(position, kind, missing).values
+        if isinstance(numbers, bytes):  # These are small whole numbers, with the usual spelling.
+            return list(numbers), {}
+    cells = table.column(position, CATEGORY, missing).values
     if kind == CATEGORY:
         pair = None if table.conventions.match_case else case_clash({*cells, *known})
         if pair:
-            odd, usual = sorted(pair, key=lambda label: cells.count(label) or inf)
-            problem = f"the labels {odd!r} and {usual!r} differ only in case or form"
-            advice = "Spell them alike, or say --match-case if they are two classes"
-            raise table.error(cells.index(odd), place, f"{problem}. {advice}")
+            rarer, commoner = sorted(pair, key=lambda label: cells.count(label) or inf)
+            problem = f"the labels {rarer!r} and {commoner!r} differ only in case or form"
+            advice = f"Spell them alike, or say {option('match_case', True)} for two classes"
+            raise table.error(cells.index(rarer), position, f"{problem}. {advice}")
         return list(cells), {}
-    if table.given and set(map(type, table.given[place])) <= {bool, int, float, type(None)}:
-        return [value if cell else "" for value, cell in zip(table.given[place], cells)], {}
-    values = dict(zip(cells, table.column(place, kind, missing).values))
-    labels = {cell: _label(cell, value) for cell, value in values.items()}
+    if table.given and set(map(type, table.given[position])) <= {bool, int, float, type(None)}:
+        return [value if cell else "" for value, cell in zip(table.given[position], cells)], {}
+    values = dict(zip(cells, table.column(position, kind, missing).values))
+    labels = {cell: _numeric_label(cell, value) for cell, value in values.items()}
     longest_first = sorted(labels, key=len, reverse=True)
-    spellings = {labels[cell]: cell for cell in longest_first}  # so the shortest is kept
-    unusual = {label: cell for label, cell in spellings.items() if str(label) not in (cell, "")}
+    shortest = {labels[cell]: cell for cell in longest_first}
+    unusual = {label: cell for label, cell in shortest.items() if str(label) not in (cell, "")}
     return list(map(labels.__getitem__, cells)), unusual
 
 
-def _label(cell: str, value: float) -> object:
+def _numeric_label(cell: str, value: float) -> object:
     if isnan(value):
         return ""
-    if cell.isdecimal():  # a float would drop the digits of a long one
+    if cell.isdecimal():  # A float would lose the last digits of a long number.
         return int(cell)
     return value if value % 1 else int(value)
 
 
-def lone_labels(labels: list[Any]) -> list[str]:
-    """Make a note of labels on one row each, where the others are common: they may be typos."""
+def lone_labels(labels: Values) -> list[str]:
+    """Make a note of labels that have one row each while others are common: they may be typos."""
     counts = Counter(filter(None, labels))
-    lone = [repr(label) for label, count in counts.items() if count == 1]
-    if lone and len(labels) > COMMON_LABEL * len(counts):
+    lone = [repr(label) for label, rows in counts.items() if rows == 1]
+    if lone and len(labels) > ROWS_PER_COMMON_LABEL * len(counts):
         return [f"only one row is labelled {some_of(lone)}"]
     return []
 
 
-def targets_of(table: Table, place: int, kind: Kind, missing: Collection[str] | None) -> list[Any]:
-    """Return a regression's targets."""
-    values = table.column(place, kind, missing).values
+def read_quantities(
+    table: Table, position: int, kind: Kind, missing: Collection[str] | None
+) -> Values:
+    """Return the targets for regression."""
+    values = table.column(position, kind, missing).values
     if kind == CATEGORY:
-        row = values.index(table.column(place).stray or next(filter(None, values), ""))
-        advice = "Correct it, or say --missing for this cell, or --task classify"
-        problem = f"regression needs numbers, not {values[row]!r:.60}"
-        raise table.error(row, place, f"{problem}. {advice}")
+        cell = table.column(position).stray or next(filter(None, values), "")
+        raise table.error(
+            values.index(cell),
+            position,
+            f"regression needs numbers, not {cell!r:.60}. Correct it, or say "
+            f"{option('missing')} for this cell, or {option('task', 'classify')}",
+        )
     for row, value in enumerate(values):
         if abs(value) > LARGEST_TARGET:
-            raise table.error(row, place, f"past the limit of {LARGEST_TARGET:g} for a target")
+            raise table.error(row, position, f"past the limit of {LARGEST_TARGET:g} for a target")
     return ["" if isnan(value) else float(value) for value in values]

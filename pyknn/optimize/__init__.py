@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""Linear and logistic regression: what to descend, and in which coordinates."""
+"""Losses, and the optimizer that minimises them. Read losses.py first, and then optimizer.py."""

@@ -1,167 +1,222 @@
 # SPDX-License-Identifier: MIT
-"""The squared error of any curve."""
+"""Nonlinear least squares: the squared error of a curve, as a loss for the optimizer.
+
+Near any parameters theta, a curve behaves like a linear model. That model's columns are the
+derivatives of the curve by each parameter, which together form the Jacobian matrix J. So the
+gradient is J'r, where r holds the residuals, and the Hessian is roughly J'J, the Gauss-Newton
+Hessian. The optimizer finds it afresh at every step, and damps it after a step that fails. That
+is the Levenberg-Marquardt method.
+
+Some parameters only add or multiply, as a and c do in `a * exp(-x / t) + c`. Once the others are
+fixed, linear least squares gives the best values of these *linear parameters* exactly. Doing so
+after every step is called variable projection. It leaves fewer parameters to search for.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import islice
-from math import dist, hypot, inf, nan, sqrt
+from dataclasses import dataclass
+from itertools import islice, starmap
+from math import dist, hypot, inf, sqrt
 from operator import sub
-from typing import Any, Callable
 
 from ..core.descent import Vector, dot, squared_error
+from .formulas import Curve, Number
 from .losses import Loss
 from .preconditioning import Hessian, Preconditioner
 
-Curve = Callable[[Sequence[Vector], Sequence[Any]], list[Any]]  # from columns and theta to values
+# The step of a complex-step derivative, relative to the parameter. It only has to be tiny.
+COMPLEX_STEP = 1e-30
+# The relative step of a central difference. The cube root of a float's precision is the best.
+DIFFERENCE_STEP = 6e-6
+# A computed derivative has about this many times the rounding error of a column of data.
+DERIVATIVE_NOISE = 1000
+# The relative rounding error of a curve's value.
+VALUE_ROUNDING = 1e-15
+# The linear parameters are identified by a vote among this many values of theta.
+LINEARITY_VOTES = 9
 
-COARSENESS = 1000  # a curve's slopes have been through more rounding than a column of data
-NUDGE = 6e-6  # for a difference quotient: the cube root of a float's precision
-OPINIONS = 9  # places at which to ask which parameters are linear
 
-
+@dataclass(eq=False)
 class CurveLoss(Loss):
-    """Near theta, a curve is a linear model whose columns are its slopes by each parameter.
+    """Half the mean squared error of a curve on some columns of data.
 
-    So it has the curvature of least squares, but only for one step.
+    `linear` has the indexes in theta of the linear parameters. It is empty until the caller
+    sets it, from `find_linear`.
     """
 
-    def __init__(
-        self,
-        curve: Curve,
-        complex_curve: Curve | None,
-        columns: Sequence[Vector],
-        targets: Vector,
-        linear: Sequence[int] = (),  # the places of parameters that only add or multiply
-    ) -> None:
-        self.curve, self.complex_curve = curve, complex_curve
-        self.columns, self.targets, self.rows = columns, targets, len(targets)
-        self.linear = linear
-        self._last: tuple[Vector, list[list[float]]] = (), []
+    curve: Curve
+    columns: Sequence[Vector]
+    targets: Vector
+
+    def __post_init__(self) -> None:
+        self.rows = len(self.targets)
+        self.target_norm = hypot(*self.targets)
+        self.linear: list[int] = []
+        self._jacobian_theta: Vector = ()
 
     def residuals(self, theta: Vector) -> list[float]:
-        """Where the curve overflows or has no value, these are NaN."""
-        try:
-            return list(map(sub, self.curve(self.columns, theta), self.targets))
-        except (ArithmeticError, ValueError):
-            return [nan]
+        """Return how far the curve lies above each target, or NaN if the curve is undefined."""
+        return list(map(sub, self.curve.values(self.columns, theta), self.targets))
 
     def cost(self, theta: list[float]) -> float:
-        misses = self.residuals(theta)
-        is_real = not any(isinstance(miss, complex) for miss in misses)
-        return squared_error(misses) if is_real and hypot(*misses) < 1e150 else inf
+        """Return the cost, or infinity if the curve is undefined or its square would overflow."""
+        residuals = self.residuals(theta)
+        return squared_error(residuals) if hypot(*residuals) < 1e150 else inf
 
-    def slopes(self, theta: Vector, place: int) -> list[float]:
-        """Return how each row's value changes with one parameter.
+    def derivatives(self, theta: Vector, index: int) -> list[float]:
+        """Return one column of the Jacobian: each row's derivative by one parameter.
 
-        For a tiny h, f(p + ih) is f(p) + ih f'(p). Its imaginary part gives the derivative
-        with no subtraction, and so to full precision. Failing that, take a difference.
+        If the column overflows it is returned as zeros, which holds the parameter still.
         """
-        nudged: list[Any] = list(theta)
-        size = abs(theta[place]) or 1
-        with suppress(ArithmeticError, ValueError, TypeError):
-            if self.complex_curve:
-                nudged[place] = complex(theta[place], 1e-30 * size)
-                values = self.complex_curve(self.columns, nudged)
-                return _finite([value.imag / (1e-30 * size) for value in values])
-        ends = []
-        for nudge in (NUDGE * size, -NUDGE * size):
-            nudged[place] = theta[place] + nudge
-            ends.append(self.residuals(nudged) if self.cost(nudged) < inf else [nan] * self.rows)
-        return _finite([(up - down) / (2 * NUDGE * size) for up, down in zip(*ends)])
+        column = self._complex_step(theta, index) or self._central_difference(theta, index)
+        return column if hypot(*column) < 1e290 else [0.0] * self.rows
 
-    def all_slopes(self, theta: Vector) -> list[list[float]]:
-        """The gradient and the curvature both want them, so the last are kept."""
-        if theta != self._last[0]:
-            self._last = theta, [self.slopes(theta, place) for place in range(len(theta))]
-        return self._last[1]
+    def _complex_step(self, theta: Vector, index: int) -> list[float] | None:
+        """Return complex-step derivatives, or None if the curve has no complex form here.
+
+        For a tiny h, f(p + ih) is f(p) + ih f'(p). So its imaginary part, divided by h, is the
+        derivative. Nothing is subtracted, so no digits are lost. For example, (3 + ih)^2 has the
+        imaginary part 6h, and the derivative of p^2 at 3 is 6.
+        """
+        step = COMPLEX_STEP * (abs(theta[index]) or 1)
+        moved = with_entry(theta, index, complex(theta[index], step))
+        with suppress(ArithmeticError, ValueError, TypeError):
+            if self.curve.complex_function:
+                values = self.curve.apply(self.curve.complex_function, self.columns, moved)
+                return [value.imag / step for value in values]
+        return None
+
+    def _central_difference(self, theta: Vector, index: int) -> list[float]:
+        """Estimate the derivatives as (f(p + h) - f(p - h)) / 2h."""
+        step = DIFFERENCE_STEP * (abs(theta[index]) or 1)
+        above = self.residuals(with_entry(theta, index, theta[index] + step))
+        below = self.residuals(with_entry(theta, index, theta[index] - step))
+        return [change / (2 * step) for change in map(sub, above, below)]
+
+    def jacobian(self, theta: Vector) -> list[list[float]]:
+        """Return the Jacobian's columns. The last result is cached, as each step reuses it."""
+        if theta != self._jacobian_theta:
+            self._jacobian = [self.derivatives(theta, index) for index in range(len(theta))]
+            self._jacobian_theta = theta
+        return self._jacobian
 
     def gradient(self, theta: list[float]) -> list[float]:
-        misses = self.residuals(theta)
-        return [dot(column, misses) / self.rows for column in self.all_slopes(theta)]
+        residuals = self.residuals(theta)
+        return [dot(column, residuals) / self.rows for column in self.jacobian(theta)]
 
     def hessian(self, theta: list[float]) -> list[Hessian]:
-        return [self._curvature(self.all_slopes(theta))]
+        return [self._gauss_newton(self.jacobian(theta))]
 
-    def _curvature(self, columns: Sequence[Vector]) -> Hessian:
-        coarseness = COARSENESS if self.complex_curve else COARSENESS / NUDGE
-        return Hessian(columns, [0.0] * len(columns), [coarseness] * len(columns))
+    def _gauss_newton(self, columns: Sequence[Vector]) -> Hessian:
+        """Return J'J for some columns of the Jacobian, with the size of their rounding error."""
+        noise = DERIVATIVE_NOISE / (1 if self.curve.complex_function else DIFFERENCE_STEP)
+        return Hessian(columns, [0.0] * len(columns), [noise] * len(columns))
 
     def hessian_lifetime(self, step: int) -> float:
+        """The Jacobian changes with theta, so a Hessian serves for only one step."""
         return 1
 
     def tolerance(self, cost: float) -> float:
-        return 1e-19 * cost + (1e-15 * hypot(*self.targets)) ** 2 / self.rows
+        """Ignore a tiny share of the cost, and the cost that rounding leaves in a perfect fit."""
+        return 1e-19 * cost + (VALUE_ROUNDING * self.target_norm) ** 2 / self.rows
 
     def cost_increase(self, theta: list[float], trial: list[float], cost: float) -> float:
-        """A leap can land on a plain with no way off, even if it is downhill. So a parameter
-        may move by more than its own size only if its slopes stay much as they were."""
-        for place, slopes in enumerate(self.all_slopes(theta)):
-            change = trial[place] - theta[place]
-            leaps = place not in self.linear and abs(change) > abs(theta[place])
-            if leaps and dist(slopes, self.slopes(trial, place)) > hypot(*slopes) / 2:
-                return inf
-        rise = self.cost(trial) - cost
-        rounding = 1e-15 * hypot(*self.targets) * sqrt(cost / self.rows)
-        return rise if abs(rise) > rounding else 0
+        """Return the rise in cost from theta to trial, or infinity if the step is too long.
 
-    def knowing_linear(self, thetas: list[list[float]]) -> CurveLoss:
-        """Return this loss with its linear parameters found, as most of some places see them."""
-        telling = (t for t in thetas if min(hypot(*s) for s in self.all_slopes(t)) > 1e-200)
-        opinions = list(map(self._linear_at, islice(telling, OPINIONS)))
-        linear = max(opinions, key=opinions.count, default=[])
-        return CurveLoss(self.curve, self.complex_curve, self.columns, self.targets, linear)
+        A long step can lower the cost and yet land on a plateau, where the gradient is zero. So a
+        nonlinear parameter may move by more than its own size only if its derivatives stay within
+        half of what they were.
+        """
+        for index, column in enumerate(self.jacobian(theta)):
+            is_long = index not in self.linear and abs(trial[index] - theta[index]) > abs(
+                theta[index]
+            )
+            if is_long and dist(column, self.derivatives(trial, index)) > hypot(*column) / 2:
+                return inf
+        increase = self.cost(trial) - cost
+        rounding = VALUE_ROUNDING * self.target_norm * sqrt(cost / self.rows)
+        return increase if abs(increase) > rounding else 0
+
+    def find_linear(self, thetas: Iterable[list[float]]) -> list[int]:
+        """Return the indexes of the linear parameters, by a vote among some values of theta.
+
+        A theta at which some parameter has no effect shows nothing, and so has no vote.
+        """
+        voters = (theta for theta in thetas if min(starmap(hypot, self.jacobian(theta))) > 1e-200)
+        votes = list(map(self._linear_at, islice(voters, LINEARITY_VOTES)))
+        return max(votes, key=votes.count, default=[])
 
     def _linear_at(self, theta: list[float]) -> list[int]:
-        """Parameters are linear together if changing them all leaves their slopes unchanged."""
+        """Return parameters that can all be changed without changing their derivatives.
+
+        They are tested together, because in `a * b * x` either a or b is linear, but not both.
+        """
+        jacobian = self.jacobian(theta)
         linear: list[int] = []
-        for place in range(len(theta)):
-            places = [*linear, place]
-            changed = list(theta)
-            for p in places:
-                changed[p] = 1.7 * theta[p] or 1
-            pairs = [(self.slopes(theta, p), self.slopes(changed, p)) for p in places]
-            if all(dist(a, b) < 1e-8 * hypot(*a) for a, b in pairs):
-                linear = places
+        changed = theta
+        for index, value in enumerate(theta):
+            # The new value is arbitrary, but it must differ from the old one.
+            trial = with_entry(changed, index, 1.7 * value or 1)
+            if all(
+                dist(jacobian[other], self.derivatives(trial, other))
+                < 1e-8 * hypot(*jacobian[other])
+                for other in [*linear, index]
+            ):
+                linear.append(index)
+                changed = trial
         return linear
 
     def project(self, theta: list[float]) -> list[float]:
-        """The linear parameters need no search: one step of least squares sets them exactly."""
+        """Do variable projection: set the linear parameters by one step of least squares."""
         theta = list(theta)
-        if not self.cost(theta) <= squared_error(self.targets):  # from far off, digits cancel
-            for place in self.linear:
-                theta[place] = 0.0
+        # From a fit that is worse than predicting 0, the step would lose digits by cancellation.
+        if self.cost(theta) > squared_error(self.targets):
+            for index in self.linear:
+                theta[index] = 0.0
         if self.linear and self.cost(theta) < inf:
-            misses = self.residuals(theta)
-            columns = [self.slopes(theta, place) for place in self.linear]
-            move = Preconditioner(self._curvature(columns)).solve([dot(c, misses) for c in columns])
-            for place, change in zip(self.linear, move):
-                theta[place] -= change
+            residuals = self.residuals(theta)
+            columns = [self.derivatives(theta, index) for index in self.linear]
+            gradient = [dot(column, residuals) for column in columns]
+            step = Preconditioner(self._gauss_newton(columns)).solve(gradient)
+            for index, change in zip(self.linear, step):
+                theta[index] -= change
         return theta
 
-    def is_stranded(self, theta: list[float]) -> bool:
-        """Say whether a parameter has gone where it has no effect, so that nothing can move it."""
-        misses = hypot(*self.residuals(theta))
-        pairs = zip(self.all_slopes(theta), theta)
-        effects = [hypot(*slopes) * max(1, abs(value)) for slopes, value in pairs]
-        return min(effects) < 1e-12 * misses and misses > 1e-10 * hypot(*self.targets)
+    def is_on_plateau(self, theta: list[float]) -> bool:
+        """Say whether the fit is imperfect, and some parameter no longer affects the curve.
 
-    def standard_errors(self, theta: list[float]) -> list[float]:
-        """A parameter is pinned down only by the part of its slopes that no other can mimic."""
-        spare_rows = self.rows - len(theta)
-        slopes = self.all_slopes(theta)
-        errors = []
-        for place, own in enumerate(slopes):
-            bowl = Preconditioner(self._curvature([*slopes[:place], *slopes[place + 1 :], own]))
-            if len(theta) - 1 in bowl.dropped or spare_rows < 1:
-                errors.append(inf)
-            else:
-                unique = bowl.heights[-1] / abs(bowl.recipes[-1][-1])
-                errors.append(hypot(*self.residuals(theta)) / sqrt(spare_rows) / unique)
-        return errors
+        The gradient is then zero although theta is not a minimum, as in exp(-x / t) for a tiny t.
+        """
+        residual_norm = hypot(*self.residuals(theta))
+        pairs = zip(self.jacobian(theta), theta)
+        least_effect = min(hypot(*column) * max(1, abs(value)) for column, value in pairs)
+        return least_effect < 1e-12 * residual_norm and residual_norm > 1e-10 * self.target_norm
+
+    def standard_error(self, theta: list[float], index: int) -> float | None:
+        """Return one parameter's standard error, or None if the data cannot determine it.
+
+        It is the residual standard deviation, divided by the length of the part of the parameter's
+        Jacobian column that the other columns cannot reproduce. That equals the usual formula,
+        which takes the diagonal of the inverse of J'J, but it loses fewer digits.
+        """
+        others = list(self.jacobian(theta))
+        column = others.pop(index)
+        factors = Preconditioner(self._gauss_newton([*others, column]))
+        degrees_of_freedom = self.rows - len(theta)
+        if len(others) in factors.dropped or degrees_of_freedom < 1:
+            return None
+        deviation = hypot(*self.residuals(theta)) / sqrt(degrees_of_freedom)
+        return deviation / factors.last_residual_norm()
 
 
-def _finite(slopes: list[float]) -> list[float]:
-    """A parameter whose slopes overflow is held still for a step."""
-    return slopes if hypot(*slopes) < 1e290 else [0.0] * len(slopes)
+def with_entry(theta: Sequence[Number], index: int, value: Number) -> list[Number]:
+    """Return a copy of theta in which one entry is replaced.
+
+    >>> with_entry([1, 2, 3], 1, 20)
+    [1, 20, 3]
+    """
+    changed = list(theta)
+    changed[index] = value
+    return changed

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Multiply centred powers out into plain powers of x, for people to read."""
+"""Convert a polynomial in a centred and scaled feature to the original units."""
 
 from __future__ import annotations
 
@@ -11,23 +11,24 @@ from ..core.descent import Vector
 from ..support.errors import DataError
 
 
-def multiply_out(powers: Sequence[tuple[int, float, float]], weights: Vector) -> list[float]:
-    """Turn the weights of 1 and of each (power, centre, scale) into those of plain powers.
+def expand_powers(terms: Sequence[tuple[int, float, float]], weights: Vector) -> list[float]:
+    """Turn the weights of ((x - centre) / spread)^power into the coefficients of x^power.
 
-    The binomial theorem does it in exact fractions, so only the last step rounds.
-    Here 5 + (x - 10)^2 is 105 - 20 x + x^2:
+    Each term is (power, centre, spread). The intercept comes first, and then each feature's powers
+    in rising order. The binomial theorem is applied in exact fractions, so that only the last
+    step rounds. Here 5 + (x - 10)^2 becomes 105 - 20 x + x^2:
 
-    >>> multiply_out([(1, 10, 1), (2, 10, 1)], [5, 0, 1])
+    >>> expand_powers([(0, 0, 1), (1, 10, 1), (2, 10, 1)], [5, 0, 1])
     [105.0, -20.0, 1.0]
     """
-    plain = [Fraction(0)] * len(weights)
-    plain[0] = Fraction(weights[0])
-    for place, (power, centre, scale) in enumerate(powers, 1):
-        weight = Fraction(weights[place]) / Fraction(scale) ** power
+    coefficients = [Fraction(0)] * len(weights)
+    for index, (power, centre, spread) in enumerate(terms):
+        weight = Fraction(weights[index]) / Fraction(spread) ** power
         for lower in range(power + 1):
-            share = weight * comb(power, lower) * Fraction(-centre) ** (power - lower)
-            plain[place - power + lower if lower else 0] += share
+            amount = weight * comb(power, lower) * Fraction(-centre) ** (power - lower)
+            # Every feature's x^0 is the intercept. Its other powers lie just before this term.
+            coefficients[index - power + lower if lower else 0] += amount
     try:
-        return list(map(float, plain))
+        return list(map(float, coefficients))
     except OverflowError:
         raise DataError("the coefficients are too large to write in the original units") from None

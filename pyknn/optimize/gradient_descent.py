@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
-"""`gradient_descent`: the core's loop, with checks, a history and a place to stop."""
+"""Gradient descent on any function: the core's loop, with checks, a history and a stopping rule."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import dist, hypot, inf
 from operator import add, sub
 
@@ -11,7 +12,7 @@ from ..core.descent import Gradient, Rule, Vector, descend, dot, fixed_rate
 from ..support.checks import check_count, check_size
 from ..support.errors import UsageError
 from .losses import Cost, Loss
-from .optimizer import MOST_ITERATIONS, Descent, Optimizer, Trace, follow
+from .optimizer import MOST_ITERATIONS, Descent, Optimizer, Trace, record_descent
 from .preconditioning import Hessian
 
 
@@ -26,13 +27,13 @@ def gradient_descent(
 ) -> Descent:
     """Step against the gradient until it is shorter than `tolerance`, or `iterations` run out.
 
-    With no `learning_rate`, each step chooses its own. Given `cost`, it keeps a history,
-    and calls `trace(iteration, cost)` before every step. Here is the bottom of (x - 3)^2:
+    With no `learning_rate`, L-BFGS chooses each step. Given `cost`, it keeps a history, and calls
+    `trace(iteration, cost)` before each step. This finds the minimum of (x - 3)^2:
 
     >>> gradient_descent(lambda theta: [2 * (theta[0] - 3)], [0], learning_rate=0.25).theta
     [2.9999999999998295]
     """
-    loss = _Slopes(gradient, start)
+    loss = _GradientOnlyLoss(gradient, start)
     rule: Rule = Optimizer(loss).step
     if learning_rate is not None:
         rule = fixed_rate(check_size("learning_rate", learning_rate, zero=False))
@@ -40,41 +41,43 @@ def gradient_descent(
     def path() -> Iterator[list[float]]:
         for theta in descend(loss.gradient, start, rule, check_count("iterations", iterations)):
             yield theta
-            if not hypot(*loss.slope) >= tolerance:  # flat enough, or no longer a number
+            if not hypot(*loss.last_gradient) >= tolerance:  # This also stops at NaN.
                 break
 
-    descent = follow(path(), start, cost, trace)
-    return descent._replace(converged=hypot(*loss.slope) < tolerance)
+    descent = record_descent(path(), start, cost, trace)
+    return descent._replace(converged=hypot(*loss.last_gradient) < tolerance)
 
 
-class _Slopes(Loss):
-    """A loss of which we know only the gradient."""
+@dataclass
+class _GradientOnlyLoss(Loss):
+    """A loss of which only the gradient is known, so its changes in cost must be estimated."""
 
-    def __init__(self, gradient: Gradient, start: Vector) -> None:
-        self.function, self.start = gradient, start
-        self.slope: list[float] = []
+    function: Gradient
+    start: Vector
+    last_gradient: Vector = ()
 
     def cost(self, theta: list[float]) -> float:
         return 0
 
     def gradient(self, theta: list[float]) -> list[float]:
-        self.slope = list(self.function(theta))
-        if len(self.slope) != len(theta):
-            raise UsageError(f"the gradient has {len(self.slope)} numbers, not {len(theta)}")
-        return self.slope
+        self.last_gradient = gradient = list(self.function(theta))
+        if len(gradient) != len(theta):
+            raise UsageError(f"the gradient has {len(gradient)} numbers, not {len(theta)}")
+        return gradient
 
     def cost_increase(self, theta: list[float], trial: list[float], cost: float) -> float:
-        """The slopes at the two ends of a step tell about how far it climbs."""
+        """Integrate the gradient along the step, by the trapezium rule."""
         try:
-            slopes = list(map(add, self.slope, self.function(trial)))
-            return dot(slopes, list(map(sub, trial, theta))) / 2
-        except (ArithmeticError, ValueError):  # the step left the function's domain
+            both_ends = list(map(add, self.last_gradient, self.function(trial)))
+            return dot(both_ends, list(map(sub, trial, theta))) / 2
+        except (ArithmeticError, ValueError):  # The step has left the function's domain.
             return inf
 
     def hessian(self, theta: list[float]) -> list[Hessian]:
-        """With nothing to go on, move by 1 plus the distance that we have come."""
-        stiffness = hypot(*self.slope) / (1 + dist(theta, self.start))
-        return [Hessian([()] * len(theta), [stiffness] * len(theta))]
+        """Guess the curvature that makes the step's length 1 plus the distance from the start."""
+        curvature = hypot(*self.last_gradient) / (1 + dist(theta, self.start))
+        return [Hessian([()] * len(theta), [curvature] * len(theta))]
 
     def hessian_lifetime(self, step: int) -> float:
+        """Keep the guess for long, but not for ever, so that it is renewed if the descent fails."""
         return MOST_ITERATIONS

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The log loss: how surprised a model is by the true classes."""
+"""The log loss, or cross-entropy, which logistic regression minimises."""
 
 from __future__ import annotations
 
@@ -14,128 +14,147 @@ from operator import getitem, mul, sub, truediv
 from ..core.descent import Vector
 from ..support.errors import FitError
 from ..support.sequences import take
-from .losses import Design, LinearLoss
+from .design import DesignMatrix
+from .linear_loss import LinearLoss
 from .preconditioning import Hessian, Preconditioner
 
-GAIN = 1e-11  # in the summed loss, that is not worth more steps: the weights are good to 1e-5
-CERTAIN = 1e-5  # a probability this near to 0 or 1 no longer pulls on the weights
-SAMPLE_PER_TERM = 20  # rows that are enough to show the curvature
-LONG = 2  # rows for each pair of terms, past which a pass costs more than a bowl
+# A penalised fit has converged when the summed loss would fall by less than this.
+# Its weights are then accurate to about 1e-5.
+LOG_LOSS_TOLERANCE = 1e-11
+# A row whose residual is smaller than this is taken to be classified with certainty.
+CERTAIN_RESIDUAL = 1e-5
+# A penalised fit estimates its Hessian from a sample of this many rows for each term.
+SAMPLE_ROWS_PER_TERM = 20
+# With more rows than this for each pair of terms, a pass over the rows costs more than a Hessian.
+# It then pays to include the sparse terms in the Hessian in full, which saves steps.
+ROWS_PER_TERM_PAIR = 2
 
 
 def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
-    """Turn each class's scores into probabilities, and give each row's log(sum(exp(score))).
+    """Turn a column of scores for each class into a column of probabilities for each class.
 
-    Taking a row's top score from all of them changes no ratio, and exp cannot overflow.
+    Also return each row's log-sum-exp, log(sum(exp(score))). Subtracting a row's highest score
+    from all its scores changes no probability, and keeps `exp` from overflowing.
 
-    >>> softmax([[0, 0], [0, 1e6]])[0]  # two classes, two rows
+    >>> softmax([[0, 0], [0, 1e6]])[0]  # There are two classes and two rows.
     [[0.5, 0.0], [0.5, 1.0]]
     """
-    tops = list(map(max, *scores))
-    odds = [list(map(exp, map(sub, score, tops))) for score in scores]
-    totals = list(map(sum, zip(*odds)))
-    logs = [top + log(total) for top, total in zip(tops, totals)]
-    return [list(map(truediv, chances, totals)) for chances in odds], logs
+    highest = list(map(max, *scores))
+    exponentials = [list(map(exp, map(sub, column, highest))) for column in scores]
+    totals = list(map(sum, zip(*exponentials)))
+    log_sums = [top + log(total) for top, total in zip(highest, totals)]
+    return [list(map(truediv, column, totals)) for column in exponentials], log_sums
 
 
 class LogLoss(LinearLoss):
-    """The mean of -log(the probability given to the true class).
+    """The mean of -log(the probability that is given to the true class).
 
-    Each class has an equation for its score. With two classes only the second has, and the
-    first scores 0: that is ordinary logistic regression. `worths` make some rows count for more.
+    `codes` number each row's class from 0. Each class has an equation for its score, except that
+    the first of two classes always scores 0, which makes softmax the sigmoid of the other's score.
     """
 
     def __init__(
-        self, design: Design, penalties: Vector, classes: Sequence[int], worths: Vector | None
+        self, design: DesignMatrix, codes: Sequence[int], row_weights: Vector | None
     ) -> None:
-        super().__init__(design, penalties)
-        self.classes, self.worths = classes, worths
-        self.members: list[list[int]] = [[] for _ in set(classes)]
-        for row, label in enumerate(classes):
-            self.members[label].append(row)
-        self.equations = 1 if len(self.members) == 2 else len(self.members)
-        self.steepest = max(worths or [1]) / (4 if self.equations == 1 else 2)
-        # On a long table, it saves steps to spell even many categories out, in the sample alone.
-        self.spelt: dict[int, set[int]] = {}
-        if any(penalties) and self.rows > LONG * len(penalties) ** 2:
-            self.spelt = {place: set(rows) for place, rows in design.ones.items()}
+        classes = len(set(codes))
+        super().__init__(design, equations=1 if classes == 2 else classes)
+        self.codes = codes
+        self.row_weights = row_weights
+        # The sigmoid's derivative is at most 1/4, and softmax's Jacobian has a norm of at most 1/2.
+        self.greatest_curvature = max(row_weights or [1]) / (4 if classes == 2 else 2)
+        self.is_long = self.rows > ROWS_PER_TERM_PAIR * len(design.columns) ** 2
+        # These sparse terms get a full column in the Hessian. The others get a diagonal entry.
+        self.sampled_sparse = design.sparse if self.is_penalised and self.is_long else {}
 
-    def compare(self, sums: list[list[float]]) -> tuple[float, Sequence[Vector]]:
-        """A residual is the probability of a class, less 1 if it is the true one."""
-        scores = sums if self.equations > 1 else [[0.0] * self.rows, *sums]
-        chances, logs = softmax(scores)
-        true_scores = map(getitem, take(scores, self.classes), range(self.rows))
-        surprises = map(sub, logs, true_scores)
-        for misses, rows in zip(chances, self.members):
-            for row in rows:
-                misses[row] -= 1
-        if self.worths:
-            surprises = map(mul, surprises, self.worths)
-            chances = [list(map(mul, misses, self.worths)) for misses in chances]
-        return fsum(surprises) / self.rows, chances[-self.equations :]
+    def loss_and_residuals(self, scores: list[list[float]]) -> tuple[float, Sequence[Vector]]:
+        """A residual is the probability of a class, less 1 if it is the row's true class."""
+        if self.equations == 1:
+            scores = [[0.0] * self.rows, *scores]
+        residuals, log_sums = softmax(scores)
+        for row, code in enumerate(self.codes):
+            residuals[code][row] -= 1
+        true_scores = map(getitem, take(scores, self.codes), range(self.rows))
+        losses = map(sub, log_sums, true_scores)
+        if self.row_weights:
+            losses = map(mul, losses, self.row_weights)
+            residuals = [list(map(mul, column, self.row_weights)) for column in residuals]
+        return fsum(losses) / self.rows, residuals[-self.equations :]
 
     def hessian(self, theta: list[float]) -> list[Hessian]:
-        """A row bends its class's loss by p (1 - p), so only rows in doubt count."""
-        curvatures = []
-        for misses in self.residuals(theta):
-            pairs = zip(map(abs, misses), self.worths or repeat(1))
-            bends = [size * (1 - size / worth) for size, worth in pairs]
-            columns = [()] * len(self.squares) if self.wide else self._bent_columns(bends)
-            curvatures.append(self.bowl(columns, bend=sum(bends) / self.rows))
-        return curvatures
+        """Return X'WX for each equation, where W holds each row's curvature, p (1 - p)."""
+        blocks = []
+        for residuals in self.residuals(theta):
+            # A residual's size is the row's weight times either p or 1 - p.
+            pairs = zip(map(abs, residuals), self.row_weights or repeat(1))
+            curvatures = [size * (1 - size / weight) for size, weight in pairs]
+            columns = None if self.is_diagonal else self._weighted_columns(curvatures)
+            blocks.append(self.penalised_hessian(columns, sum(curvatures) / self.rows))
+        return blocks
 
-    @cached_property
-    def sizes(self) -> list[float]:
-        """Each row's squared length, with the terms made alike in size. A row with a rare
-        value is long, and has much effect on the curvature."""
-        factors = [sqrt(self.rows / (self.squares[place] or 1)) for place in self.design.full]
-        sizes = [1 + hypot(*map(mul, row, factors)) ** 2 for row in self.design.rows]
-        for rows in self.spelt.values():
-            for row in rows:
-                sizes[row] += self.rows / len(rows)
-        return sizes
-
-    def _bent_columns(self, bends: list[float]) -> list[Vector]:
-        """Stretch each row by the root of its bend. With a penalty to fall back on, a sample
-        will do: walk along the running total of the rows' effects, and take a row at each
-        stride. It then stands for that much effect."""
-        if any(self.penalties) and any(bends):
-            totals = list(accumulate(map(mul, bends, self.sizes)))
-            terms = len(self.design.full) + len(self.spelt)
-            stride = totals[-1] / (SAMPLE_PER_TERM * terms or 1)
-            taken = Counter(bisect(totals, at * stride) for at in range(round(totals[-1] / stride)))
-            rows = list(taken)
-            roots = [sqrt(stride * taken[row] / self.sizes[row]) for row in rows]
+    def _weighted_columns(self, curvatures: list[float]) -> list[Vector]:
+        """Return the columns of sqrt(W) X. A penalised fit needs only a sample of their rows."""
+        if self.is_penalised and any(curvatures):
+            weight_of = self._importance_sample(curvatures)
         else:
-            rows = list(compress(range(self.rows), bends))
-            roots = list(map(sqrt, take(bends, rows)))
+            weight_of = dict(compress(enumerate(curvatures), curvatures))
+        rows = list(weight_of)
+        roots = list(map(sqrt, weight_of.values()))
         columns = [take(column, rows) if column else () for column in self.design.columns]
-        for place, members in self.spelt.items():
-            columns[place] = [row in members for row in rows]
+        for term, ones in self.sampled_sparse.items():
+            columns[term] = list(map(set(ones).__contains__, rows))
         return [tuple(map(mul, column, roots)) for column in columns]
 
+    def _importance_sample(self, curvatures: list[float]) -> dict[int, float]:
+        """Pick rows in proportion to their effect on the Hessian, and return each one's weight.
+
+        A row's effect is its curvature times its leverage. The sampling is systematic: it walks
+        along the running total of the effects, and picks the row that it finds at each stride.
+        Each pick then stands for one stride's worth of effect.
+        """
+        totals = list(accumulate(map(mul, curvatures, self._leverages)))
+        terms = len(self.design.columns if self.is_long else self.design.dense)
+        size = SAMPLE_ROWS_PER_TERM * terms or 1
+        stride = totals[-1] / size
+        picks = Counter(bisect(totals, pick * stride) for pick in range(size))
+        return {row: stride * count / self._leverages[row] for row, count in picks.items()}
+
+    @cached_property
+    def _leverages(self) -> list[float]:
+        """Estimate how unusual each row is, by its squared length with all terms scaled alike."""
+        squares = take(self.design.squared_norms, self.design.dense)
+        factors = [sqrt(self.rows / (square or 1)) for square in squares]
+        leverages = [1 + hypot(*map(mul, row, factors)) ** 2 for row in self.design.rows]
+        for rows in self.sampled_sparse.values():
+            for row in rows:
+                leverages[row] += self.rows / len(rows)
+        return leverages
+
     def hessian_lifetime(self, step: int) -> float:
+        """The Hessian changes less and less as the descent nears the minimum."""
         return max(1, step // 2)
 
     def tolerance(self, cost: float) -> float:
-        """With no penalty, one far row can hide a great deal behind a tiny gain."""
-        return (GAIN if any(self.penalties) else GAIN**2) / self.rows
+        """With no penalty, an outlier can make the predicted decrease tiny, far too early."""
+        return (LOG_LOSS_TOLERANCE if self.is_penalised else LOG_LOSS_TOLERANCE**2) / self.rows
 
-    def check(self, theta: list[float]) -> None:
-        """Only rows that are in doubt hold weights back. If for some class they leave a
-        direction free, and no penalty holds it, the loss falls along it for ever."""
-        if any(self.penalties):
+    def check_minimum(self, theta: list[float]) -> None:
+        """Detect perfect separation, where the loss falls for ever as the weights grow.
+
+        With no penalty, only the rows that are still uncertain hold the weights back. If they
+        have a lower rank than all the rows, the weights are free to grow in some direction.
+        """
+        if self.is_penalised:
             return
-        needed = self._directions([True] * self.rows)
-        for misses in self.residuals(theta):
-            if self._directions([abs(miss) > CERTAIN for miss in misses]) < needed:
+        full_rank = self._rank([True] * self.rows)
+        for residuals in self.residuals(theta):
+            if self._rank([abs(residual) > CERTAIN_RESIDUAL for residual in residuals]) < full_rank:
                 raise FitError(
                     "no finite optimum exists: a class can be separated perfectly, so with l2=0 "
                     "the weights would grow for ever. Use an l2 above 0"
                 )
 
-    def _directions(self, rows: list[bool]) -> int:
-        """Count the terms that say something new about some of the rows."""
-        columns = [tuple(compress(column, rows)) for column in self.design.columns]
-        categories = sum(any(take(rows, ones)) for ones in self.design.ones.values())
-        return categories + len(Preconditioner(Hessian(columns, [0] * len(columns))).kept)
+    def _rank(self, is_chosen: list[bool]) -> int:
+        """Count the terms that are linearly independent on the chosen rows."""
+        columns = [tuple(compress(column, is_chosen)) for column in self.design.columns]
+        dense_rank = len(Preconditioner(Hessian(columns, [0] * len(columns))).basis)
+        return dense_rank + sum(any(take(is_chosen, rows)) for rows in self.design.sparse.values())

@@ -1,5 +1,18 @@
 # SPDX-License-Identifier: MIT
-"""Run the core's loop: watch it, and give it a rule for the step that needs no tuning."""
+"""Preconditioned, damped L-BFGS: a rule for the step of gradient descent that needs no tuning.
+
+L-BFGS is a quasi-Newton method. Each iteration of the loop in core/descent.py does this:
+
+1. Precondition. The loss supplies an approximate Hessian, which is factorised and then reused for
+   some steps (preconditioning.py). For least squares it is exact, so one step finds the minimum.
+2. Find the search direction. The two-loop recursion corrects the preconditioner by what the last
+   few steps showed: if a step of 2 changed the gradient by 8, the curvature that way is 4.
+3. Do a backtracking line search, which halves the step until it does not raise the cost. Each
+   halving also damps the next Hessian, which turns its step towards the plain gradient.
+
+It stops when the Newton step predicts no further decrease in the cost. If a loss asks for a new
+Hessian at every step, no past steps are used, and the method is Levenberg-Marquardt.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +21,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import inf, isfinite
 from operator import sub
-from typing import Callable, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 from ..core.descent import Vector, descend, dot
 from ..support.errors import FitError
@@ -18,173 +31,213 @@ from .preconditioning import Preconditioner
 
 Trace = Callable[[int, float], None]
 
-MOST_ITERATIONS = 10_000  # unless you say otherwise
-FULL_HISTORY = 50  # later entries lie this many times closer together than to the start
-MEMORY = 20  # steps that the rule remembers
-HALVINGS = 40  # of a step that would raise the cost, before the rule gives up
-LEAST_DAMPING = 1e-3  # after such a step,
-MORE_DAMPING = 4  # and how it grows with each halving,
-LESS_DAMPING = 5  # and shrinks with each step that needs none
-COST_ROUNDING = 1e-13  # a share of the cost too small to see
-PATIENCE = 5  # steps without progress, before we take it that rounding allows no more
-NEAR_ENOUGH = 1e-10  # then the share of the cost still to gain that counts as converged
+# A descent stops after this many iterations, unless the caller gives another limit.
+MOST_ITERATIONS = 10_000
+# After n iterations, the history records the cost once in every n // 50 iterations.
+HISTORY_DENSITY = 50
+# L-BFGS remembers this many of the latest steps.
+REMEMBERED_STEPS = 20
+# The line search gives up after halving a step this many times.
+MOST_HALVINGS = 40
+# A rejected step raises the damping to at least this, and to at most its reciprocal.
+LEAST_DAMPING = 1e-3
+# Each rejected step multiplies the damping by this.
+DAMPING_GROWTH = 4
+# Each iteration divides the damping by this.
+DAMPING_DECAY = 5
+# A change of less than this share of the cost may be only rounding error.
+COST_ROUNDING = 1e-13
+# The descent stops after this many consecutive steps without progress.
+PATIENCE = 5
+# A descent that stops making progress has converged if only this share of the cost is left to gain.
+STALLED_TOLERANCE = 1e-10
 
 
 class Descent(NamedTuple):
-    """Where a descent ended, and how it got there."""
+    """Where a descent ended, and how it got there.
+
+    `history` has (iteration, cost) for each of the first 100 steps, and then for steps 2% apart.
+    `dropped` has the indexes of the parameters that the data could not determine.
+    """
 
     theta: list[float]
     iterations: int
     converged: bool
-    history: list[tuple[int, float]]  # (iteration, cost): each of the first 100, then 2% apart
-    dropped: Sequence[int] = ()  # the indexes in theta that the data could not determine
+    history: list[tuple[int, float]]
+    dropped: Sequence[int] = ()
 
+    def to_json(self) -> dict[str, object]:
+        """Return what a model file records of the descent."""
+        return {"converged": self.converged, "iterations": self.iterations, "history": self.history}
 
-def follow(
-    path: Iterator[list[float]], start: Vector, cost: Cost | None, trace: Trace | None
-) -> Descent:
-    """Follow a descent to its end, noting the cost ever more rarely, and stop one that blows up.
-
-    `trace(iteration, cost)` is called before every step. The caller says whether it converged.
-    """
-    theta, iteration, due = list(start), 0, 0
-    history = []
-    while True:
-        finite = all(map(isfinite, theta))
-        now = cost(theta) if cost and finite else 0
-        if not (finite and isfinite(now)):
-            raise FitError(f"the descent diverged by step {iteration}: use a smaller learning rate")
-        is_due = iteration >= due
-        if is_due:
-            due += max(1, iteration // FULL_HISTORY)
-            listener.get()(f"descending: step {iteration:,}, cost {now:.10g}")
-        steps = list(islice(path, 1 if trace else min(1000, due - iteration)))
-        if cost and (is_due or not steps):
-            history.append((iteration, now))
-        if not steps:
-            return Descent(theta, iteration, False, history)
-        if cost and trace:
-            trace(iteration, now)
-        theta = steps[-1]
-        iteration += len(steps)
-
-
-class Optimizer:
-    """Chooses each step from a loss's curvature. Three ideas make the rule.
-
-    1. Head for the bottom of the bowl that the curvature describes (conditioning.py).
-    2. Correct that by what the last few steps found. If a move of 2 changed the slope by 8,
-       the true curvature that way is 4. This is the method known as L-BFGS.
-    3. If the cost would rise, halve the step, and damp the next bowl so that its step leans
-       towards the plain gradient. With a new bowl at each step, this is Levenberg-Marquardt.
-    """
-
-    def __init__(self, loss: Loss) -> None:
-        self.loss = loss
-        self.bowls: list[Preconditioner] = []  # one for each of the loss's equations
-        self.expiry: float = 0  # the step at which to make them anew
-        self.steps = 0
-        self.damping = 0.0
-        self.memory: deque[tuple[Vector, Vector, float]] = deque(maxlen=MEMORY)
-        self.last: tuple[Vector, Vector] = (), ()
-        self.least_gain = inf
-        self.idle = 0
-        self.converged = False
-        self.dropped: list[int] = []  # the places that the first bowl found nothing to move by
-
-    def path(self, start: Vector, iterations: int) -> Iterator[list[float]]:
-        """Descend until there is nothing more to gain, or no way to gain it."""
-        for theta in descend(self.loss.gradient, start, self.step, iterations):
-            yield theta
-            if self.converged or self.idle >= PATIENCE:
-                break
-
-    def step(self, theta: list[float], slope: Vector) -> list[float]:
-        """Return the next theta."""
-        self._remember(theta, slope)
-        cost = self.loss.cost(theta)
-        if self.steps >= self.expiry:
-            self._condition(theta)
-        move = self._heading(slope)
-        enough = self.loss.tolerance(cost)
-        if self.idle == PATIENCE - 1:
-            enough += NEAR_ENOUGH * cost
-        if dot(move, slope) / 2 <= enough and self.expiry < inf:
-            self.damping = 0  # a damped or a stale bowl can hide what is left to gain
-            self._condition(theta)
-            move = self._heading(slope)
-        gain = dot(move, slope) / 2  # what reaching the bottom would take off the cost
-        self.converged = gain <= enough
-        self.steps += 1
-        self.idle = 0 if gain < self.least_gain else self.idle + 1
-        self.least_gain = min(gain, self.least_gain)
-        return self._advance(theta, move, cost)
-
-    def _advance(self, theta: list[float], move: Vector, cost: float) -> list[float]:
-        """Make as much of a move as does not raise the cost."""
-        self.damping /= LESS_DAMPING
-        for _ in range(1 if self.converged else HALVINGS):
-            trial = self.loss.project(list(map(sub, theta, move)))
-            rise = self.loss.cost_increase(theta, trial, cost)
-            if rise < -COST_ROUNDING * abs(cost):
-                self.idle = 0
-            if rise <= COST_ROUNDING * abs(cost):
-                return trial
-            move = [change / 2 for change in move]
-            self.damping = min(1 / LEAST_DAMPING, max(LEAST_DAMPING, self.damping * MORE_DAMPING))
-        return theta
-
-    def _remember(self, theta: Vector, slope: Vector) -> None:
-        moved = list(map(sub, theta, self.last[0]))
-        changed = list(map(sub, slope, self.last[1]))
-        self.last = theta, slope
-        bend = dot(moved, changed)
-        if bend > 0:
-            self.memory.append((moved, changed, bend))
-        elif self.expiry < inf:  # this is no bowl, so start afresh
-            self.memory.clear()
-            self.expiry = 0
-
-    def _condition(self, theta: list[float]) -> None:
-        lifetime = self.loss.hessian_lifetime(self.steps)
-        self.expiry = self.steps + lifetime
-        self.bowls = [
-            Preconditioner(curvature, self.damping) for curvature in self.loss.hessian(theta)
-        ]
-        if not self.steps:
-            self.dropped = sorted(self.bowls[0].dropped)
-        if lifetime == 1:  # where the curvature changes so fast, the past would mislead
-            self.memory.clear()
-
-    def _heading(self, slope: Vector) -> Vector:
-        """Take out of the slope what the remembered steps explain, and let the bowl do the rest."""
-        shares = []
-        for moved, changed, bend in reversed(self.memory):
-            shares.append(dot(moved, slope) / bend)
-            slope = _add(slope, -shares[-1], changed)
-        move = self._solve(slope)
-        if self.memory:  # stretch the bowl to fit the last step
-            _, changed, bend = self.memory[-1]
-            stretch = bend / (dot(changed, self._solve(changed)) or bend)
-            move = [stretch * change for change in move]
-        for moved, changed, bend in self.memory:
-            move = _add(move, shares.pop() - dot(changed, move) / bend, moved)
-        return move
-
-    def _solve(self, slope: Vector) -> list[float]:
-        moves = list(map(Preconditioner.solve, self.bowls, split(slope, len(self.bowls))))
-        if len(moves) > 1:  # several equations compete, so moving them all alike gains nothing
-            means = [sum(changes) / len(moves) for changes in zip(*moves)]
-            moves = [_add(move, -1, means) for move in moves]
-        return [change * self.loss.rows for move in moves for change in move]
-
-
-def _add(vector: Vector, times: float, other: Vector) -> list[float]:
-    return [a + times * b for a, b in zip(vector, other)]
+    @staticmethod
+    def from_json(state: dict[str, Any]) -> Descent:
+        """Read a descent from a model file. Theta is left empty, as each fit saves its own."""
+        history = [(iteration, cost) for iteration, cost in state["history"]]
+        dropped = state.get("dropped", ())
+        return Descent([], state["iterations"], state["converged"], history, dropped)
 
 
 def minimize(loss: Loss, start: Vector, iterations: int, trace: Trace | None = None) -> Descent:
-    """Descend a loss with no tuning."""
+    """Minimise a loss. `trace(iteration, cost)` is called before each step."""
     optimizer = Optimizer(loss)
-    descent = follow(optimizer.path(start, iterations), start, loss.cost, trace)
+    descent = record_descent(optimizer.path(start, iterations), start, loss.cost, trace)
     return descent._replace(converged=optimizer.converged, dropped=optimizer.dropped)
+
+
+class Optimizer:
+    """The state of L-BFGS during one descent. Its `step` method is the rule for `descend`."""
+
+    def __init__(self, loss: Loss) -> None:
+        self.loss = loss
+        self.converged = False
+        # These are the parameters that the first Hessian could not determine.
+        self.dropped: list[int] = []
+        self._iteration = 0
+        # There is a preconditioner for each equation, and all are renewed at iteration `_expiry`.
+        self._preconditioners: list[Preconditioner] = []
+        self._expiry: float = 0
+        self._damping = 0.0
+        # A remembered step is (change in theta, change in the gradient, their dot product).
+        self._memory: deque[tuple[Vector, Vector, float]] = deque(maxlen=REMEMBERED_STEPS)
+        self._last_theta: Vector = ()
+        self._last_gradient: Vector = ()
+        # A step makes progress if it lowers the cost, or predicts a smaller decrease than any yet.
+        self._smallest_decrease = inf
+        self._stalled_steps = 0
+
+    def path(self, start: Vector, iterations: int) -> Iterator[list[float]]:
+        """Yield theta after each step, until the descent converges or stalls."""
+        for theta in descend(self.loss.gradient, start, self.step, iterations):
+            yield theta
+            if self.converged or self._stalled_steps >= PATIENCE:
+                break
+
+    def step(self, theta: list[float], gradient: Vector) -> list[float]:
+        """Return the next theta."""
+        self._remember(theta, gradient)
+        cost = self.loss.cost(theta)
+        if self._iteration >= self._expiry:
+            self._precondition(theta)
+        direction = self._search_direction(gradient)
+        tolerance = self.loss.tolerance(cost)
+        if self._stalled_steps == PATIENCE - 1:
+            tolerance += STALLED_TOLERANCE * cost
+        if dot(direction, gradient) / 2 <= tolerance and self._expiry < inf:
+            # A damped or outdated Hessian can understate the decrease, so check with a new one.
+            self._damping = 0
+            self._precondition(theta)
+            direction = self._search_direction(gradient)
+        # This is how much a full step would lower the cost, if the loss were quadratic.
+        decrease = dot(direction, gradient) / 2
+        self.converged = decrease <= tolerance
+        self._iteration += 1
+        self._stalled_steps = 0 if decrease < self._smallest_decrease else self._stalled_steps + 1
+        self._smallest_decrease = min(decrease, self._smallest_decrease)
+        return self._line_search(theta, direction, cost)
+
+    def _remember(self, theta: Vector, gradient: Vector) -> None:
+        """Store how the last step changed theta and the gradient."""
+        theta_change = list(map(sub, theta, self._last_theta))
+        gradient_change = list(map(sub, gradient, self._last_gradient))
+        self._last_theta = theta
+        self._last_gradient = gradient
+        curvature = dot(theta_change, gradient_change)
+        if curvature > 0:
+            self._memory.append((theta_change, gradient_change, curvature))
+        elif self._expiry < inf:  # The loss is not convex here, so start afresh.
+            self._memory.clear()
+            self._expiry = 0
+
+    def _precondition(self, theta: list[float]) -> None:
+        """Compute and factorise the Hessian at theta."""
+        lifetime = self.loss.hessian_lifetime(self._iteration)
+        self._expiry = self._iteration + lifetime
+        blocks = self.loss.hessian(theta)
+        self._preconditioners = [Preconditioner(block, self._damping) for block in blocks]
+        if not self._iteration:
+            self.dropped = sorted(self._preconditioners[0].dropped)
+        if lifetime == 1:  # Where the Hessian changes so quickly, past steps would mislead.
+            self._memory.clear()
+
+    def _search_direction(self, gradient: Vector) -> Vector:
+        """Return the step to subtract from theta, by the two-loop recursion of L-BFGS.
+
+        The first loop removes the part of the gradient that the remembered steps explain. The
+        preconditioner deals with the rest, and the second loop adds those steps back in.
+        """
+        alphas = []
+        for theta_change, gradient_change, curvature in reversed(self._memory):
+            alphas.append(dot(theta_change, gradient) / curvature)
+            gradient = _add_multiple(gradient, -alphas[-1], gradient_change)
+        direction = self._newton_step(gradient)
+        if self._memory:  # Scale the preconditioner to match the curvature along the last step.
+            _, gradient_change, curvature = self._memory[-1]
+            expected = dot(gradient_change, self._newton_step(gradient_change))
+            gamma = curvature / (expected or curvature)
+            direction = [gamma * change for change in direction]
+        for theta_change, gradient_change, curvature in self._memory:
+            beta = dot(gradient_change, direction) / curvature
+            direction = _add_multiple(direction, alphas.pop() - beta, theta_change)
+        return direction
+
+    def _newton_step(self, gradient: Vector) -> list[float]:
+        """Apply each equation's preconditioner to its part of the gradient."""
+        parts = split(gradient, len(self._preconditioners))
+        steps = list(map(Preconditioner.solve, self._preconditioners, parts))
+        if len(steps) > 1:  # Softmax ignores a change that all equations share, so remove it.
+            means = [sum(changes) / len(steps) for changes in zip(*steps)]
+            steps = [_add_multiple(step, -1, means) for step in steps]
+        # The Hessian is a sum over the rows, but the gradient is a mean.
+        return [change * self.loss.rows for step in steps for change in step]
+
+    def _line_search(self, theta: list[float], direction: Vector, cost: float) -> list[float]:
+        """Backtrack: halve the step until it does not raise the cost. Return the new theta."""
+        self._damping /= DAMPING_DECAY
+        rounding = COST_ROUNDING * abs(cost)
+        for _ in range(1 if self.converged else MOST_HALVINGS):
+            trial = self.loss.project(list(map(sub, theta, direction)))
+            increase = self.loss.cost_increase(theta, trial, cost)
+            if increase < -rounding:
+                self._stalled_steps = 0
+            if increase <= rounding:
+                return trial
+            direction = [change / 2 for change in direction]
+            damping = max(LEAST_DAMPING, self._damping * DAMPING_GROWTH)
+            self._damping = min(1 / LEAST_DAMPING, damping)
+        return theta
+
+
+def _add_multiple(vector: Vector, factor: float, other: Vector) -> list[float]:
+    return [a + factor * b for a, b in zip(vector, other)]
+
+
+def record_descent(
+    path: Iterator[list[float]], start: Vector, cost: Cost | None, trace: Trace | None
+) -> Descent:
+    """Follow a descent to its end and record its history. Raise a FitError if it diverges.
+
+    `trace(iteration, cost)` is called before each step. The caller fills in `converged`.
+    """
+    theta = list(start)
+    iteration = next_record = 0
+    history = []
+    while True:
+        is_finite = all(map(isfinite, theta))
+        current = cost(theta) if cost and is_finite else 0
+        if not (is_finite and isfinite(current)):
+            raise FitError(f"the descent diverged by step {iteration}: use a smaller learning rate")
+        is_due = iteration >= next_record
+        if is_due:
+            next_record += max(1, iteration // HISTORY_DENSITY)
+            listener.get()(f"descending: step {iteration:,}, cost {current:.10g}")
+        # A step can be much cheaper than the cost, so run many steps between two checks.
+        steps = list(islice(path, 1 if trace else min(1000, next_record - iteration)))
+        if cost and (is_due or not steps):
+            history.append((iteration, current))
+        if not steps:
+            return Descent(theta, iteration, False, history)
+        if cost and trace:
+            trace(iteration, current)
+        theta = steps[-1]
+        iteration += len(steps)

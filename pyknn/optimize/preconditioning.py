@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: MIT
-"""Conditioning: change coordinates so that the valley is a round bowl.
+"""Preconditioning: multiply the gradient by the inverse of the Hessian, to get the Newton step.
 
-Columns that resemble each other make a long, thin valley, and descent zigzags down it for
-ever. Gram-Schmidt takes from each column whatever the earlier ones already say, which leaves
-axes at right angles and of one length. Along those, the loss is a round bowl, and a step of
-size 1 goes straight to the bottom. A column with nothing left is dropped.
+Correlated columns make a loss *ill-conditioned*: it curves far more in some directions than in
+others, so plain gradient descent zigzags. The Newton step goes straight to the minimum of a
+quadratic loss, however its columns are correlated.
+
+Every Hessian here is A'A for some matrix A, plus a diagonal. The method is Cholesky QR: A'A is
+factorised as L L', where L is lower triangular, so that two triangular solves give the step.
+That loses digits when a column is nearly a combination of the earlier ones. Such a column is
+first replaced by its residual, as in Gram-Schmidt orthogonalisation. If the residual is only
+rounding error, the column is linearly dependent, and is dropped.
 """
 
 from __future__ import annotations
@@ -15,106 +20,133 @@ from math import dist, hypot, sqrt
 from typing import NamedTuple
 
 from ..core.descent import Vector, dot
+from ..support.sequences import take
 
-ROUNDING = 1e-14  # the share of a value that may be noise; spreadsheets keep 15 digits
-CLEAR_SHARE = 1e-3  # with less of its square left, a column is subtracted out in full
+# This share of any input value may be rounding error, since spreadsheets keep only 15 digits.
+INPUT_ROUNDING = 1e-14
+# A column is orthogonalised if the earlier ones leave less than this share of its squared length.
+SMALLEST_PIVOT = 1e-3
 
 
 class Hessian(NamedTuple):
-    """How a loss, summed over the rows, curves: the matrix `columns`'`columns` + `diagonal`.
+    """The matrix A'A + D, where A has these `columns`, and D has this `diagonal`.
 
-    An empty column stands for a weight that is treated apart, by its diagonal entry alone.
-    `coarseness` says how many times larger than usual each column's rounding error is.
+    An empty column stands for a parameter that has only its diagonal entry.
+    `error_factors` say how many times larger than usual each column's rounding error is.
     """
 
     columns: Sequence[Vector]
     diagonal: Vector
-    coarseness: Vector = ()
+    error_factors: Vector = ()
 
 
-def mix(vectors: Sequence[Vector], amounts: Vector) -> list[float]:
-    """Add up so much of each vector.
+def linear_combination(vectors: Sequence[Vector], coefficients: Vector) -> list[float]:
+    """Add up each vector times its coefficient. Shorter vectors are padded with zeros.
 
-    >>> mix([[1], [2, 3]], [10, 1])
+    >>> linear_combination([[1], [2, 3]], [10, 1])
     [12.0, 3.0]
     """
-    return [dot(entries, amounts) for entries in zip_longest(*vectors, fillvalue=0.0)]
+    return [dot(entries, coefficients) for entries in zip_longest(*vectors, fillvalue=0.0)]
 
 
 class Preconditioner:
-    """The axes along which a loss curves equally. `damping` makes every column stiffer.
+    """A factorised Hessian. `dropped` lists the parameters that it cannot determine.
+
+    `damping` multiplies the Hessian's diagonal by 1 + damping, as in Levenberg-Marquardt.
+    In this example, the third column is the first plus twice the second:
 
     >>> Preconditioner(Hessian([(1, 1, 1), (1, 2, 3), (3, 5, 7)], diagonal=[0, 0, 0])).dropped
     [2]
     """
 
-    def __init__(self, curvature: Hessian, damping: float = 0) -> None:
-        columns, diagonal, coarseness = curvature
-        lengths = [hypot(*column) for column in columns]
-        self.roots = [  # of the diagonal, with damping
-            hypot(sqrt(entry + damping * entry), sqrt(damping) * length)
-            for entry, length in zip(diagonal, lengths)
-        ]
-        self.together = [place for place, column in enumerate(columns) if column]
-        self.dropped = [p for p, column in enumerate(columns) if not column and not diagonal[p]]
-        self.kept: list[Vector] = []  # vectors of length 1 that span the columns so far;
-        self.recipes: list[Vector] = []  # each of those as a mixture of the columns;
-        self.shadows: list[Vector] = []  # its coordinates along the earlier axes,
-        self.heights: list[float] = []  # and along the new axis that it brought
-        coarseness = coarseness or [1] * len(columns)
-        noise = [ROUNDING * coarseness[place] * lengths[place] for place in self.together]
-        stiff = any(self.roots[place] for place in self.together)
-        for turn, place in enumerate(self.together):
-            column = columns[place]
-            if stiff:  # a diagonal entry acts like one more row
-                extra = [0.0] * len(self.together)
-                extra[turn] = self.roots[place]
-                column = (*column, *extra)
-            if len(self.kept) == len(column) or not self._add(column, [0.0] * turn + [1.0], noise):
-                self.dropped.append(place)
+    def __init__(self, hessian: Hessian, damping: float = 0) -> None:
+        columns, diagonal, error_factors = hessian
+        # These unit vectors span the columns that have been kept so far.
+        self.basis: list[Vector] = []
+        # Each basis vector is a linear combination of the dense columns, with these coefficients.
+        self._combinations: list[Vector] = []
+        # Each row of the basis's Cholesky factor L is (entries left of the diagonal, diagonal).
+        self._cholesky: list[tuple[Vector, float]] = []
 
-    def _add(self, vector: Vector, recipe: Vector, noise: Vector) -> bool:
-        """Make a new axis from a column, unless only rounding error is new in it."""
-        while (length := hypot(*vector)) > dot(list(map(abs, recipe)), noise):
-            vector = tuple([value / length for value in vector])
-            recipe = [amount / length for amount in recipe]
-            # Between vectors of length 1, a.b = 1 - |a - b|^2 / 2, and dist is very quick.
-            shadows = self._to_axes([1 - dist(vector, other) ** 2 / 2 for other in self.kept])
-            left = 1 - dot(shadows, shadows)
-            if left > CLEAR_SHARE:
-                self.kept.append(vector)
-                self.recipes.append(recipe)
-                self.shadows.append(shadows)
-                self.heights.append(sqrt(left))
+        norms = [hypot(*column) for column in columns]
+        self._diagonal_roots = [
+            hypot(sqrt(entry + damping * entry), sqrt(damping) * norm)
+            for entry, norm in zip(diagonal, norms)
+        ]
+        self._dense = [index for index, column in enumerate(columns) if column]
+        self.dropped = [
+            index for index, column in enumerate(columns) if not (column or diagonal[index])
+        ]
+        error_factors = error_factors or [1] * len(columns)
+        errors = [INPUT_ROUNDING * error_factors[index] * norms[index] for index in self._dense]
+        has_diagonal = any(take(self._diagonal_roots, self._dense))
+        for position, index in enumerate(self._dense):
+            column = columns[index]
+            if has_diagonal:  # A'A + D is B'B, where B is A with the rows of sqrt(D) below it.
+                extra_rows = [0.0] * len(self._dense)
+                extra_rows[position] = self._diagonal_roots[index]
+                column = (*column, *extra_rows)
+            is_full_rank = len(self.basis) == len(column)
+            if is_full_rank or not self._extend_basis(column, [0.0] * position + [1.0], errors):
+                self.dropped.append(index)
+
+    def _extend_basis(self, vector: Vector, combination: Vector, errors: Vector) -> bool:
+        """Add a column to the basis, unless it is linearly dependent. Say whether it was added."""
+        while (norm := hypot(*vector)) > dot(list(map(abs, combination)), errors):
+            vector = tuple([value / norm for value in vector])
+            combination = [coefficient / norm for coefficient in combination]
+            # For unit vectors, a.b = 1 - |a - b|^2 / 2, and `dist` is faster than multiplying.
+            cosines = [1 - dist(vector, other) ** 2 / 2 for other in self.basis]
+            row = self._forward_substitute(cosines)
+            pivot = 1 - dot(row, row)
+            if pivot > SMALLEST_PIVOT:
+                self.basis.append(vector)
+                self._combinations.append(combination)
+                self._cholesky.append((row, sqrt(pivot)))
                 return True
-            # So little is left that it has lost its digits. Subtract the rest, and go again.
-            amounts = [*self._from_axes(shadows), -1]
-            vector = mix([*self.kept, vector], amounts)
-            recipe = mix([*self.recipes, recipe], amounts)
+            # So small a pivot has lost its digits. Try again with the vector's residual, which is
+            # the difference between its projection on the basis and itself.
+            coefficients = [*self._back_substitute(row), -1]
+            vector = linear_combination([*self.basis, vector], coefficients)
+            combination = linear_combination([*self._combinations, combination], coefficients)
         return False
 
-    def _to_axes(self, products: Vector) -> list[float]:
-        """From a vector's dot products with the kept vectors, find its coordinates."""
-        position: list[float] = []
-        for product, shadows, height in zip(products, self.shadows, self.heights):
-            position.append((product - dot(shadows, position)) / height)
-        return position
+    def _forward_substitute(self, values: Vector) -> list[float]:
+        """Solve L x = values, from the first unknown to the last."""
+        solution: list[float] = []
+        for value, (row, diagonal) in zip(values, self._cholesky):
+            solution.append((value - dot(row, solution)) / diagonal)
+        return solution
 
-    def _from_axes(self, position: list[float]) -> list[float]:
-        """From coordinates, find how much of each kept vector to take. The last goes first."""
-        amounts = []
-        for shadows, height in zip(reversed(self.shadows), reversed(self.heights)):
-            amount = position[-1] / height
-            position = [along - amount * shadow for along, shadow in zip(position, shadows)]
-            amounts.append(amount)
-        return amounts[::-1]
+    def _back_substitute(self, values: Vector) -> list[float]:
+        """Solve L'x = values, from the last unknown to the first."""
+        solution = []
+        for row, diagonal in reversed(self._cholesky):
+            unknown = values[-1] / diagonal
+            values = [value - unknown * entry for value, entry in zip(values, row)]
+            solution.append(unknown)
+        return solution[::-1]
 
-    def solve(self, slope: Vector) -> list[float]:
-        """Return the move from the bottom of the bowl to where it has this slope."""
-        move = [rise / root / root if root else 0.0 for rise, root in zip(slope, self.roots)]
-        rises = [slope[place] for place in self.together]
-        position = self._to_axes([dot(recipe, rises) for recipe in self.recipes])
-        changes = mix(self.recipes, self._from_axes(position))
-        for place, change in zip_longest(self.together, changes, fillvalue=0):
-            move[place] = change
-        return move
+    def last_residual_norm(self) -> float:
+        """Return the length of the part of the last column that the earlier ones cannot explain.
+
+        >>> round(Preconditioner(Hessian([(1, 0), (5, 2)], [0, 0])).last_residual_norm(), 9)
+        2.0
+        """
+        _, diagonal = self._cholesky[-1]
+        return diagonal / abs(self._combinations[-1][-1])
+
+    def solve(self, gradient: Vector) -> list[float]:
+        """Return the Newton step, which is the inverse of the Hessian times the gradient."""
+        # This is the step for the empty columns. Those of the dense columns are then replaced.
+        step = [
+            value / root / root if root else 0.0
+            for value, root in zip(gradient, self._diagonal_roots)
+        ]
+        dense_gradient = take(gradient, self._dense)
+        basis_gradient = [dot(combination, dense_gradient) for combination in self._combinations]
+        basis_step = self._back_substitute(self._forward_substitute(basis_gradient))
+        dense_step = linear_combination(self._combinations, basis_step)
+        for index, change in zip_longest(self._dense, dense_step, fillvalue=0):
+            step[index] = change
+        return step

@@ -1,63 +1,86 @@
 # SPDX-License-Identifier: MIT
-"""The textbook's run: a fixed learning rate, on the raw columns, from all ones."""
+"""The textbook run: plain gradient descent at a fixed learning rate, starting from all ones.
+
+A fixed rate is stable if it is below 2 / L, where L is the largest eigenvalue of the Hessian.
+Above that, each step overshoots the minimum by more than the distance that it had to go.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import hypot, inf, isfinite, sqrt
+from math import hypot, inf, isclose, isfinite, sqrt
 
-from ..core.descent import Vector, descend, dot, fixed_rate
+from ..core.descent import Gradient, Vector, descend, dot, fixed_rate
 from ..support.errors import FitError
-from .losses import LinearLoss
-from .optimizer import Descent, Trace, follow, minimize
+from .linear_loss import LinearLoss, SquaredLoss
+from .optimizer import Descent, Trace, minimize, record_descent
 
-CONVERGED = 1e-10  # the share of the cost at zero that may be left to gain
+# The run has converged if a Newton step gains at most this share of the cost of all-zero weights.
+TEXTBOOK_TOLERANCE = 1e-10
 
 
 def textbook_descent(
     loss: LinearLoss, rate: float, iterations: int, trace: Trace | None
 ) -> Descent:
-    """Take exactly so many steps, unless each would overshoot by more than it gained."""
+    """Take exactly so many steps, or raise a FitError that suggests a rate if this one diverges."""
     columns = loss.design.columns
-    curvature = [[loss.steepest * dot(a, b) / loss.rows for b in columns] for a in columns]
-    for place, penalty in enumerate(loss.penalties):
-        curvature[place][place] += penalty / loss.rows
-    steepest = largest_eigenvalue(curvature)
-    start = [1.0] * len(columns) * loss.equations
-    ceiling = inf
-    if rate * steepest >= 2:  # where the curvature is constant, that is sure to diverge
-        ceiling = -inf if loss.hessian_lifetime(0) == inf else loss.cost(start)
+    # This is the Hessian for least squares, and an upper bound on it for the log loss.
+    bound = [[loss.greatest_curvature * dot(a, b) / loss.rows for b in columns] for a in columns]
+    for index, penalty in enumerate(loss.design.penalties):
+        bound[index][index] += penalty / loss.rows
+    eigenvalue = largest_eigenvalue(bound)
+    start = [1.0] * loss.parameters
+    highest_cost = inf
+    if rate * eigenvalue >= 2:
+        # Least squares is sure to diverge. The log loss may not, so it runs until its cost rises.
+        highest_cost = -inf if isinstance(loss, SquaredLoss) else loss.cost(start)
 
-    def cost(theta: list[float]) -> float:
-        reached = loss.cost(theta)
-        if reached > ceiling:
+    def checked_cost(theta: list[float]) -> float:
+        cost = loss.cost(theta)
+        if cost > highest_cost:
             raise FitError(
                 f"a learning rate of {rate:g} diverges on this data. "
-                f"Leave it out, or use one that works, such as {1 / steepest:.2g}"
+                f"Leave it out, or use one that works, such as {1 / eigenvalue:.2g}"
             )
-        return reached
+        return cost
 
-    path = descend(loss.cheap_gradient(curvature), start, fixed_rate(rate), iterations)
-    descent = follow(path, start, cost, trace)
-    history = minimize(loss, descent.theta, iterations=1).history
-    left_to_gain = history[0][1] - history[-1][1]
-    return descent._replace(converged=left_to_gain <= CONVERGED * loss.cost([0.0] * len(start)))
+    gradient = _gram_gradient(loss, bound) if isinstance(loss, SquaredLoss) else loss.gradient
+    path = descend(gradient, start, fixed_rate(rate), iterations)
+    descent = record_descent(path, start, checked_cost, trace)
+    one_more_step = minimize(loss, descent.theta, iterations=1)
+    gain = loss.cost(descent.theta) - loss.cost(one_more_step.theta)
+    return descent._replace(converged=gain <= TEXTBOOK_TOLERANCE * loss.cost([0.0] * len(start)))
+
+
+def _gram_gradient(loss: SquaredLoss, hessian: Sequence[Vector]) -> Gradient:
+    """Return the gradient of least squares in a form that does not visit the rows.
+
+    X'(X theta - y) equals (X'X) theta - X'y, and both X'y and the Gram matrix X'X are constant.
+    """
+    offsets = [total / loss.rows for total in loss.design.transpose_times(loss.targets)]
+    if len(offsets) == 2:  # For a straight line, loops would cost more than the arithmetic.
+        (a, b), (c, d) = hessian
+        e, f = offsets
+        return lambda theta: (a * theta[0] + b * theta[1] - e, c * theta[0] + d * theta[1] - f)
+    return lambda theta: [dot(row, theta) - offset for row, offset in zip(hessian, offsets)]
 
 
 def largest_eigenvalue(matrix: Sequence[Vector]) -> float:
-    """Multiply a vector by the matrix until it points along the steepest curvature.
+    """Use power iteration: repeated multiplication turns a vector towards the top eigenvector.
 
     >>> round(largest_eigenvalue([[2, 1], [1, 2]]), 9)
     3.0
     """
-    vector = [sqrt(place + 2) for place in range(len(matrix))]
-    stretch = 0.0
+    # An irregular start is unlikely to be at right angles to that eigenvector.
+    vector = [sqrt(index + 2) for index in range(len(matrix))]
+    eigenvalue = 0.0
     for _ in range(1000):
         vector = [dot(row, vector) for row in matrix]
-        last, stretch = stretch, hypot(*vector)
-        if not isfinite(stretch):
+        previous = eigenvalue
+        eigenvalue = hypot(*vector)
+        if not isfinite(eigenvalue):
             raise FitError("the numbers are too large for a fixed learning rate: leave it out")
-        if abs(stretch - last) <= 1e-12 * stretch:
+        if isclose(eigenvalue, previous, rel_tol=1e-12):
             break
-        vector = [value / stretch for value in vector]
-    return stretch or 1.0
+        vector = [value / eigenvalue for value in vector]
+    return eigenvalue

@@ -11,16 +11,22 @@ from ..support.errors import DataError
 from ..support.text import shorten
 from ..tables.kinds import NUMBER, Kind
 
-LARGEST = 1e300  # beyond this, the length of an axis could overflow
-PADDING = 1 / 30  # of the range, left free at each end
-MOST_STEPS = 7  # between round ticks
-MOST_CATEGORIES = 27  # that get a tick
-COMMAS_FROM = 10_000  # so that a year has none
-LONGEST_LABEL = 28  # letters
+# The length of an axis with larger values than this could overflow.
+LARGEST_ON_AXIS = 1e300
+# This share of the range of the values is left free at each end of an axis.
+PADDING = 1 / 30
+# An axis of numbers has at most this many steps between ticks.
+MOST_STEPS = 7
+# At most this many categories get a tick.
+MOST_CATEGORY_TICKS = 27
+# Labels have commas between thousands from this number on, so that a year has none.
+COMMAS_FROM = 10_000
+# Labels are shortened to this many characters.
+LONGEST_LABEL = 28
 
 
 class Axis:
-    """Each tick is a value and its label. With `categories`, the values are places in that list.
+    """Each tick is a value and its label. With `categories`, the values are indexes in that list.
 
     >>> [label for _, label in Axis("x", [0.3, 9.1]).ticks]
     ['2', '4', '6', '8']
@@ -33,19 +39,19 @@ class Axis:
         self.values = values
         if categories:
             self.low, self.high = -0.5, len(categories) - 0.5
-            stride = ceil(len(categories) / MOST_CATEGORIES)
+            stride = ceil(len(categories) / MOST_CATEGORY_TICKS)
             labels = [shorten(category, LONGEST_LABEL) for category in categories]
             self.ticks: Sequence[tuple[float, str]] = list(enumerate(labels))[::stride]
             return
         low, high = min(values), max(values)
-        if max(-low, high) > LARGEST:
+        if max(-low, high) > LARGEST_ON_AXIS:
             raise DataError(f"{name} has numbers too large to draw")
         padding = (high - low) * PADDING
-        if isclose(low, high, rel_tol=1e-12, abs_tol=1 / LARGEST):  # a constant needs room too
-            padding = 1.5 + abs(low) * PADDING
+        if isclose(low, high, rel_tol=1e-12, abs_tol=1 / LARGEST_ON_AXIS):
+            padding = 1.5 + abs(low) * PADDING  # Even a constant needs an axis of some length.
         self.low, self.high = low - padding, high + padding
         step = _round_up((self.high - self.low) / MOST_STEPS)
-        if all(value % 1 == 0 for value in values):  # no half a k, or half way to true
+        if all(value % 1 == 0 for value in values):  # Whole numbers get whole ticks.
             step = max(step, 1)
         multiples = range(ceil(self.low / step), floor(self.high / step) + 1)
         self.ticks = [(times * step, _label(times * step, kind)) for times in multiples]

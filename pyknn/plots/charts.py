@@ -6,21 +6,27 @@ from __future__ import annotations
 from itertools import repeat
 from math import log10
 
+from ..estimators.base import IterativePredictor
 from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
-from ..model.dataset import Data, Dataset, prepare, prepare_like
+from ..model.features import ColumnName
+from ..model.dataset import Data, Dataset
 from ..model.model import Model
-from ..model.schema import ColumnName
+from ..model.preparation import ColumnChoice, prepare, prepare_like
 from ..support.checks import Vector
 from ..support.text import brief, count_of
 from .axes import Axis
 from .svg import SVG, Panel, picture
-from .view import View, commonest_classes, is_curve
+from .view import View, commonest_classes, is_curve, predict_at
 
-BLUE, GREEN, RED = 0, 2, 3  # the marks that have these colours
+# The indexes of these colours in the palette of svg.py.
+BLUE, GREEN, RED = 0, 2, 3
+# A fitted curve is drawn as this many straight segments.
 CURVE_STEPS = 300
-STEEP_FALL = 30  # of the cost, past which all but the first steps would look flat
-COLUMNS, ROWS = 104, 52  # of the grid on which regions are shaded
+# If the cost falls by more than this factor, it is drawn on a logarithmic scale.
+STEEP_FALL = 30
+# Decision regions are shaded on a grid of this many cells across, and this many down.
+CELLS_ACROSS, CELLS_DOWN = 104, 52
 
 
 def scatter_plot(
@@ -32,16 +38,16 @@ def scatter_plot(
 ) -> SVG:
     """Draw two columns, marked by class: by default, the two that best separate the classes.
 
-    `regions` shades the answers of a model fitted to those two: True for k-NN, or your own.
+    `regions` shades the predictions of a model fitted to those two: True for k-NN, or your own.
     """
-    view = View(prepare(data, target=target), x, y)
+    view = View(prepare(data, ColumnChoice(target)), x, y)
     return picture(_scatter(view, regions))
 
 
 def _scatter(view: View, regions: Model | bool) -> Panel:
     panel = Panel(count_of(len(view.marks), "row"), view.x, view.y)
     if regions:
-        panel.shade(view.regions(regions, COLUMNS, ROWS), COLUMNS, ROWS)
+        panel.shade(view.regions(regions, CELLS_ACROSS, CELLS_DOWN), CELLS_ACROSS, CELLS_DOWN)
     panel.scatter(view.x.values, view.y.values, view.marks)
     panel.legend(view.title, view.legend)
     return panel
@@ -68,24 +74,24 @@ def evaluation_plot(result: Evaluation) -> SVG:
 
 
 def _against_actual(title: str, data: Dataset, predicted: Vector) -> Panel:
-    """Perfect predictions would all lie on the line."""
-    name, _, kind = data.schema.target
-    values = [*data.answers, *predicted]
+    """Plot predicted against actual targets. Perfect predictions would all lie on the line."""
+    name, _, kind, *_ = data.target
+    values = [*data.targets, *predicted]
     ends = min(values), max(values)
     panel = Panel(title, Axis(f"actual {name}", ends, kind), Axis(f"predicted {name}", ends, kind))
-    panel.scatter(data.answers, predicted, repeat(BLUE))
+    panel.scatter(data.targets, predicted, repeat(BLUE))
     panel.line(ends, ends, RED)
     return panel
 
 
 def _confusion(result: Evaluation) -> Panel:
-    """Count the rows for each pair of classes: right answers on blue, and wrong ones on red."""
+    """Count the rows for each pair of classes: correct on blue, and wrong on red."""
     matrix = result.confusion
     classes = commonest_classes([*result.actual, *result.predicted])
-    names = list(map(result.training.schema.spell, classes))
+    names = list(map(result.data.spell, classes))
     title = f"Accuracy {result.accuracy:.2%} on {count_of(len(matrix), 'class')}"
     x = Axis("predicted", (), categories=names)
-    y = Axis("actual", (), categories=names[::-1])  # so that the first class is at the top
+    y = Axis("actual", (), categories=names[::-1])  # The first class goes at the top.
     panel = Panel(title, x, y)
     grid = {}
     for row, actual in enumerate(reversed(classes)):
@@ -93,23 +99,23 @@ def _confusion(result: Evaluation) -> Panel:
             count = matrix[actual].get(predicted)
             if count:
                 grid[column, row] = BLUE if predicted == actual else RED
-                panel.text(*panel.spot(column, row), str(count))
+                panel.text(*panel.pixel(column, row), str(count))
     panel.shade(grid, len(classes), len(classes))
     return panel
 
 
 def fit_plot(model: Model, table: Data) -> SVG:
     """Draw a fitted model over its data; for descent, with the falling cost beside it."""
-    model.estimator._check_fitted()
-    data = prepare_like(table, model.schema_)
+    model.estimator.check_fitted()
+    data = prepare_like(table, model.training_)
     if model.task == "classify":
         panel = _scatter(View(data), model)
     elif is_curve(data):
         panel = _fitted_curve(model, data)
     else:
-        predicted = model.estimator.predict(model._encode(data.columns))
+        predicted = model.predict(data)
         panel = _against_actual("The fit, on the training rows", data, predicted)
-    if not hasattr(model.estimator, "history_"):
+    if not isinstance(model.estimator, IterativePredictor):
         return picture(panel)
     iterations, costs = zip(*model.estimator.history_)
     title = f"The cost over {count_of(iterations[-1], 'iteration')}"
@@ -126,9 +132,9 @@ def _fitted_curve(model: Model, data: Dataset) -> Panel:
     x = View(data).x
     low, high = min(x.values), max(x.values)
     xs = [low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]
-    ys = model.estimator.predict(model._encode([xs]))
-    name, _, kind = data.schema.target
-    panel = Panel("The fitted curve", x, Axis(name, [*data.answers, *ys], kind))
-    panel.scatter(x.values, data.answers, repeat(BLUE))
+    ys = predict_at(model, [xs])
+    name, _, kind, *_ = data.target
+    panel = Panel("The fitted curve", x, Axis(name, [*data.targets, *ys], kind))
+    panel.scatter(x.values, data.targets, repeat(BLUE))
     panel.line(xs, ys, RED)
     return panel

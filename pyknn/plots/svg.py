@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Draw in SVG: framed panels, markers, lines and text. Nothing refers to anything outside."""
+"""Draw in SVG: framed panels, markers, lines and text. The file needs no other files."""
 
 from __future__ import annotations
 
@@ -11,13 +11,15 @@ from ..support.checks import Vector
 from ..support.files import Path, replacing
 from ..support.text import shorten, width
 from .axes import Axis
-from .view import Grid, commonest_marks
+from .view import CellMarks, commonest_marks
 
-Spot = tuple[float, float]  # pixels right and down from the top left corner of a frame
+# A position in a panel: the distances right and down from the top left corner of its frame.
+Pixel = tuple[float, float]
 
-# Okabe and Ito's colours, which people with colour blindness can tell apart. Seven colours
-# and six shapes share no factor, so each class gets a pair of its own.
+# Okabe and Ito's colours, which people with colour blindness can tell apart. With seven colours
+# and six shapes, each of the first 42 classes gets its own combination.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+# The shapes of the markers, as SVG paths.
 SHAPES = (
     "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0",  # circle
     "m0-4l4 7h-8z",  # triangle
@@ -26,11 +28,17 @@ SHAPES = (
     "m0-4l4 4-4 4-4-4z",  # diamond
     "m-4 0h8m-4-4v8",  # plus
 )
-WIDTH, HEIGHT = 624, 416  # of a frame, in pixels
-MARGIN = 44  # around a frame and its labels
-LETTER = 8  # room for one letter
-LINE = 15  # and for one line of text
-LONGEST_TITLE = 60  # letters
+# The size of a panel's frame, in pixels.
+WIDTH, HEIGHT = 624, 416
+# The space around a frame and its labels, in pixels.
+MARGIN = 44
+# The width that is allowed for one character, in pixels.
+LETTER = 8
+# The height of one line of text, in pixels.
+LINE = 15
+# Titles are shortened to this many characters.
+LONGEST_TITLE = 60
+# If there are more markers than this, close ones of the same class are drawn as one.
 MOST_MARKERS = 4000
 
 
@@ -61,7 +69,7 @@ class Panel:
         self.bottom = HEIGHT + MARGIN
         anchor, angle = "middle", 0
         room = _room(x_labels.values())
-        if room * len(x_labels) > WIDTH:  # crowded labels stand on end
+        if room * len(x_labels) > WIDTH:  # Labels that would overlap are turned upright.
             anchor, angle = "end", -90
             self.bottom += room
         grid = ""
@@ -77,53 +85,53 @@ class Panel:
         self.text(self.left + 14, HEIGHT / 2, y.name, angle=-90)
 
     def text(self, x: float, y: float, words: str, anchor: str = "middle", angle: int = 0) -> None:
-        """Place text, which stays text whatever is in it."""
+        """Draw text. It is escaped, so it can never be taken for markup."""
         words = escape(shorten(words, LONGEST_TITLE))
         self.parts.append(
             f'<text transform="translate({x:.0f} {y:.0f}) rotate({angle})" y="4" '
             f'text-anchor="{anchor}">{words}</text>'
         )
 
-    def spot(self, x: float, y: float) -> Spot:
+    def pixel(self, x: float, y: float) -> Pixel:
         """Turn values into pixels."""
         return WIDTH * self.x.share(x), HEIGHT * (1 - self.y.share(y))
 
-    def stamp(self, shape: str, spots: Iterable[Spot], mark: int, style: str) -> None:
-        """Draw a shape at some spots, in the colour of one class."""
-        path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in spots)
+    def stamp(self, shape: str, pixels: Iterable[Pixel], mark: int, style: str) -> None:
+        """Draw a shape at some pixels, in the colour of one class."""
+        path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in pixels)
         colour = COLOURS[mark % len(COLOURS)]
         self.parts.append(f'<path d="{path}" stroke="{colour}" {style}/>')
 
-    def markers(self, spots: Iterable[Spot], mark: int) -> None:
-        """Draw the marker of one class at some spots."""
-        self.stamp(SHAPES[mark % len(SHAPES)], spots, mark, 'fill="none" stroke-width="1.2"')
+    def markers(self, pixels: Iterable[Pixel], mark: int) -> None:
+        """Draw the marker of one class at some pixels."""
+        self.stamp(SHAPES[mark % len(SHAPES)], pixels, mark, 'fill="none" stroke-width="1.2"')
 
     def scatter(self, xs: Vector, ys: Vector, marks: Iterable[int]) -> None:
-        """Draw a marker for each row. In a crowd, one stands for the neighbours of its class."""
-        shown = commonest_marks(map(self.spot, xs, ys), marks)
-        spots = list(shown)
+        """Draw a marker for each row. If there are too many, close ones of a class are merged."""
+        shown = commonest_marks(map(self.pixel, xs, ys), marks)
+        pixels = list(shown)
         side = 1
-        while len(spots) > MOST_MARKERS:
-            squares = {(x // side, y // side, shown[x, y]): (x, y) for x, y in spots}
-            spots = list(squares.values())
+        while len(pixels) > MOST_MARKERS:
+            squares = {(x // side, y // side, shown[x, y]): (x, y) for x, y in pixels}
+            pixels = list(squares.values())
             side += 1
-        for mark, _ in Counter(shown.values()).most_common():  # so rare classes are on top
-            self.markers([spot for spot in spots if shown[spot] == mark], mark)
+        for mark, _ in Counter(shown.values()).most_common():  # Rare classes are drawn last.
+            self.markers([pixel for pixel in pixels if shown[pixel] == mark], mark)
 
     def line(self, xs: Vector, ys: Vector, colour: int) -> None:
         """Join points up, in one of the colours."""
-        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(self.spot, xs, ys))
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(self.pixel, xs, ys))
         self.parts.append(
             f'<polyline points="{points}" fill="none" stroke="{COLOURS[colour]}" stroke-width="2"/>'
         )
 
-    def shade(self, grid: Grid, columns: int, rows: int) -> None:
+    def shade(self, grid: CellMarks, columns: int, rows: int) -> None:
         """Tint cells by their marks. Each is drawn as a line as thick as the cell is tall."""
         across, down = WIDTH / columns, HEIGHT / rows
         for mark in set(grid.values()):
             cells = [cell for cell in grid if grid[cell] == mark]
-            spots = [(column * across, HEIGHT - (row + 0.5) * down) for column, row in cells]
-            self.stamp(f"h{across:g}", spots, mark, f'stroke-width="{down:g}" opacity=".2"')
+            pixels = [(column * across, HEIGHT - (row + 0.5) * down) for column, row in cells]
+            self.stamp(f"h{across:g}", pixels, mark, f'stroke-width="{down:g}" opacity=".2"')
 
     def legend(self, title: str, names: list[str]) -> None:
         """Name the classes beside the frame."""

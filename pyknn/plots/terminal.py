@@ -5,17 +5,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..model.dataset import Data, prepare
+from ..model.features import ColumnName
+from ..model.dataset import Data
 from ..model.model import Model
-from ..model.schema import ColumnName
+from ..model.preparation import ColumnChoice, prepare
 from ..support.text import shorten, width
-from .view import View, commonest_marks, is_curve
+from .view import View, commonest_marks, is_curve, predict_at
 
-COLOURS = (32, 214, 36, 166, 175, 74, 244)  # the SVG palette, as near as a terminal has it
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"  # for the rows of each class
-SHADES = ".-'~,`ghijklmnopqrstuvwxyz:"  # for the region of each class, and of the others
-SPARE_LINES = 7  # for the names, the x axis, the legend and the prompt
-SMALLEST = 10  # cells each way
+# The terminal's colour codes that are closest to the palette of svg.py.
+COLOUR_CODES = (32, 214, 36, 166, 175, 74, 244)
+# These mark the rows of each class, if the classes' initials cannot.
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+# These fill the decision region of each class. The last is for all the classes past the 26th.
+SHADES = ".-'~,`ghijklmnopqrstuvwxyz:"
+# This many lines are kept free for the names of the axes, the x axis, the legend and the prompt.
+SPARE_LINES = 7
+# However small the terminal is, the plot has at least this many cells each way.
+FEWEST_CELLS = 10
 
 
 def scatter_text(
@@ -28,17 +34,19 @@ def scatter_text(
     colour: bool = False,
 ) -> str:
     """Do `scatter_plot` in so many columns and lines. A cell shows its commonest class."""
-    view = View(prepare(data, target=target), x, y)
+    view = View(prepare(data, ColumnChoice(target)), x, y)
     letters = [name[0].upper() for name in view.legend]
-    if len(set(letters) & set(LETTERS)) < len(letters):  # initials will not do
+    if len(set(letters) & set(LETTERS)) < len(
+        letters
+    ):  # Some initials are equal, or are not A to Z.
         letters = list(LETTERS)
     shades = list(SHADES)
     if colour:
         letters, shades = _painted(letters), _painted(shades)
-    down = max(SMALLEST, size[1] - SPARE_LINES)
+    down = max(FEWEST_CELLS, size[1] - SPARE_LINES)
     labels = view.y.labels(down)
     margin = max(map(width, labels.values())) + 2
-    across = max(SMALLEST, size[0] - margin - 1)
+    across = max(FEWEST_CELLS, size[0] - margin - 1)
 
     symbols = _background(view, regions, shades, across, down) if regions else {}
     columns = [view.x.cell(value, across) for value in view.x.values]
@@ -52,38 +60,38 @@ def scatter_text(
         drawn = "".join(symbols.get((column, row), " ") for column in range(across))
         lines.append(" " * (margin - width(label)) + label + drawn)
     lines.append("+".rjust(margin) + "-" * across)
-    foot = _foot(view.x.labels(across), margin, size[0])
+    ticks = _x_labels(view.x.labels(across), margin, size[0])
     legend = view.title + ":"
     for letter, shade, name in zip(letters, shades, view.legend):
         legend += f"   {letter}{shade if regions else ''} {name}"
-    lines += [foot, shorten(view.x.name, across).center(margin + across), legend]
+    lines += [ticks, shorten(view.x.name, across).center(margin + across), legend]
     return "\n".join(map(str.rstrip, lines))
 
 
 def _background(
     view: View, model: Model | bool, shades: list[str], across: int, down: int
 ) -> dict[tuple[int, int], str]:
-    """Draw a model's answers: a curve for a quantity that has one feature, or else regions."""
+    """Draw a model's predictions: a curve for regression on one feature, or else regions."""
     if not (isinstance(model, Model) and is_curve(view.data)):
         return {cell: shades[mark] for cell, mark in view.regions(model, across, down).items()}
     model = model.clone().fit(view.data)
-    curve = model.estimator.predict(model._encode([view.x.centres(across)]))
+    curve = predict_at(model, [view.x.centres(across)])
     inside = [(column, y) for column, y in enumerate(curve) if view.y.low < y < view.y.high]
     return {(column, view.y.cell(y, down)): "*" for column, y in inside}
 
 
-def _foot(labels: dict[int, str], margin: int, room: int) -> str:
+def _x_labels(labels: dict[int, str], margin: int, room: int) -> str:
     """Write those labels of the x axis that have room."""
-    foot = ""
+    ticks = ""
     for column, label in labels.items():
         start = margin + column - width(label) // 2
-        if width(foot) < start <= room - width(label):
-            foot += " " * (start - width(foot)) + label
-    return foot
+        if width(ticks) < start <= room - width(label):
+            ticks += " " * (start - width(ticks)) + label
+    return ticks
 
 
 def _painted(symbols: list[str]) -> list[str]:
     return [
-        f"\x1b[38;5;{COLOURS[mark % len(COLOURS)]}m{symbol}\x1b[0m"
+        f"\x1b[38;5;{COLOUR_CODES[mark % len(COLOUR_CODES)]}m{symbol}\x1b[0m"
         for mark, symbol in enumerate(symbols)
     ]

@@ -1,131 +1,115 @@
 # SPDX-License-Identifier: MIT
-"""The bitslice engine: rule out nearly all rows with bit planes, then measure the rest.
+"""The bitslice engine: filter and refine, with bitmap indexes as the filter.
 
-A *filter* does the ruling out, in two steps.
+A *filter* works on all rows at once, with one bit for each row (planes.py). It takes two steps.
 
-1. It finds k promising rows. Their true distances give a reach (shortlist.py).
-2. It adds every row that it cannot prove to be beyond the reach.
+1. It picks k promising rows. Their true distances give a search radius (candidates.py).
+2. It measures every row that it cannot prove to lie beyond that radius.
 
-So a poor filter costs time, never a neighbour. Most tables suit boxes.py, and wide ones grid.py.
+So a poor filter costs time, but never loses a neighbour. There are two filters, boxes.py and
+grid.py, and a trial on a sample of the rows chooses between them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import partial
-from heapq import nsmallest
+from bisect import bisect_right
+from contextlib import suppress
 from itertools import compress, repeat
-from math import dist, inf, sqrt
-from struct import iter_unpack
-from typing import Any, Protocol
+from math import inf
 
 from ..support.checks import Vector
-from ..support.sequences import are_packed, transpose
-from .boxes import Boxes
-from .grid import Grid, roundings
-from .metrics import BY_POWER, Metric
-from .planes import count
+from ..support.sequences import transpose
+from .boxes import BoxFilter
+from .candidates import CandidateSet, worth_measuring
+from .categories import CategoryIndex
+from .grid import GridFilter, Quantizer, quantizers
+from .metrics import Metric
 from .points import Points
-from .rulers import ruler, within
-from .shortlist import Mismatches, Shortlist
 
-ROWS_PER_PASS = 135  # that `math.dist` measures in the time of a pass over the planes,
-SLOW_ROWS_PER_PASS = 30  # and that a distance written in Python does
-PROBES = 8  # rows whose neighbours tell us the usual reach
-LARGEST_MOVE = 0.06  # the share of the usual reach that rounding to a grid may move a point
-FAR = 0.42  # a neighbour is far at this share of the mean distance between rows
-CHEAP_BITS = 3  # a grid of no more bits is as quick as rings, far or not;
-NEIGHBORS_PER_BIT = 15  # and rings slow down by as much as one bit for so many neighbours
-RING_COLUMNS = {1: 24, 2.0: 100}  # by power; with more, rings lose too much by rounding down
-MOST_BITS = 8  # of a grid, so that a level fits a byte
-FEWEST_BITS = 5  # with columns for fewer than this, boxes are quicker; packed points need 1 less
+# This many rows act as trial queries, against a sample of at most one row in this many.
+PROBES = 8
 
+# With fewer columns than this, the box filter beats any grid.
+MIN_GRID_COLUMNS = 12
 
-class Filter(Protocol):
-    def narrow(self, query: Vector, mismatches: Mismatches, shortlist: Shortlist) -> None:
-        """Add every row that may be a neighbour. `query` has the quantities alone."""
+# On a table of this many rows, each bit of a grid's levels takes about as long as one pass over
+# a bitmap index does in `worth_measuring`.
+ROWS_PER_BIT_PASS = 36_000
+
+# The box filter's own arithmetic takes about as long as that of a grid of this many bits.
+BOX_BITS = 4
+
+# A grid of at most `BOX_BITS` bits that costs less than this is taken with no trial of the boxes.
+LOW_COST = 0.1
 
 
 class Bitslice:
-    """Keeps categories apart from quantities: a mismatch only adds a fixed price."""
+    """Filters on the numeric columns. A mismatch in a categorical column only adds a penalty."""
 
-    def __init__(self, points: Points, metric: Metric, k: int = 1) -> None:
-        self.records, self.distance, self.power = points.records, metric.distance, metric.power
-        self.layout = points.layout
-        self.per_pass = ROWS_PER_PASS if metric.distance is dist else SLOW_ROWS_PER_PASS
-        self.everyone = (1 << len(points)) - 1
-        self.apart, self.is_category = metric.apart, metric.mismatch
-        self.categories = list(map(ruler, compress(points.columns, self.is_category)))
-        self.is_quantity = [not apart for apart in metric.mismatch]
+    def __init__(self, metric: Metric, k: int = 1) -> None:
+        self.metric = metric
+        points = metric.points
+        self.categories = list(map(CategoryIndex, compress(points.columns, metric.mismatch)))
+        self.is_numeric = [not apart for apart in metric.mismatch]
         if self.categories:
-            points = Points(columns=list(compress(points.columns, self.is_quantity)))
-        self.filter = choose_filter(points, self.power, k, self.everyone)
-        self.bits: list[int] = []
-        if self.power < inf and not self.categories and _are_bits(points.columns):
-            self.bits = list(map(_as_integer, self.records))
+            points = Points(columns=list(compress(points.columns, self.is_numeric)))
+        self.filter = choose_filter(points, metric, k)
 
-    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
-        if self.bits and _are_bits([query]):
-            shortlist = Shortlist(partial(self._measure_bits, _as_integer(query)), k, ROWS_PER_PASS)
-        else:
-            shortlist = Shortlist(partial(self._measure, tuple(query)), k, self.per_pass)
+    def propose(self, query: Vector, k: int) -> list[int]:
+        candidates = CandidateSet(self.metric, query, k)
         mismatches = []
         if self.categories:
-            codes = list(compress(query, self.is_category))
-            others = [rows ^ self.everyone for rows in within(self.categories, codes, 0)]
-            mismatches = [pair for pair in zip(self.apart(query), others) if pair[0]]
-            query = list(compress(query, self.is_quantity))
+            codes = compress(query, self.metric.mismatch)
+            masks = map(CategoryIndex.rows_without, self.categories, codes)
+            mismatches = [pair for pair in zip(self.metric.penalties(query), masks) if pair[0]]
+            query = list(compress(query, self.is_numeric))
         try:
-            self.filter.narrow(query, mismatches, shortlist)
-        except (ArithmeticError, ValueError):  # so far away, or so near, that floats give out
-            shortlist.add(self.everyone)
-        reach = shortlist.reach
-        measured = zip(shortlist.distances, shortlist.rows)
-        return sorted([pair for pair in measured if pair[0] <= reach])
-
-    def _measure(self, query: Vector, rows: list[int]) -> list[float]:
-        points = iter_unpack(self.layout, b"".join(map(self.records.__getitem__, rows)))
-        return list(map(self.distance, points, repeat(query)))
-
-    def _measure_bits(self, query: int, rows: list[int]) -> list[float]:
-        """Between 0s and 1s, every difference is 0 or 1, and one ^ finds them all."""
-        differences = [count(query ^ self.bits[row]) for row in rows]
-        return list(map(sqrt if self.power == 2 else float, differences))
+            return self.filter.propose(query, mismatches, candidates)
+        except (ArithmeticError, ValueError):  # The filter's floats overflowed or underflowed.
+            candidates.add_mask(self.filter.all_rows)
+            return candidates.nearest()
 
 
-def _are_bits(vectors: Sequence[Any]) -> bool:
-    return are_packed(vectors) and not any(vector.translate(None, b"\0\1") for vector in vectors)
+def choose_filter(points: Points, metric: Metric, k: int) -> BoxFilter | GridFilter:
+    """Build the filter that costs least in a trial of a few rows, the *probes*, on a sample.
 
-
-def _as_integer(packed: Any) -> int:
-    return int.from_bytes(packed, "big")
-
-
-def choose_filter(points: Points, power: float, k: int, everyone: int) -> Filter:
-    """Boxes and rings are quick, but rough. Where even a row's neighbours are far from it, only
-    a grid tells them from the rest. Take the coarsest that is fine enough, if there is one.
-
-    A grid's work grows as bits ** power, and that of boxes with the number of columns.
+    A cost is a time, given as the share of the rows that could be measured in that time. It
+    counts the filter's own arithmetic, and the rows that the filter cannot rule out.
     """
-    probes = _thinned(points, 0, 1 + len(points) // PROBES)
-    sample = _thinned(points, 1, max(PROBES, points.width // 16))
-    reaches, means = [], []  # the nearest among one row in 8 is about the 8th nearest of all
+    probes = _every(1 + len(points) // PROBES, points, start=0)
+    sample = _every(max(PROBES, points.width // 16), points, start=1)
+    distances = []
+    radii = []
     for probe in probes:
-        distances = list(filter(None, map(BY_POWER[power], sample, repeat(tuple(probe))))) or [1]
-        reaches.append(nsmallest(1 + k // PROBES, distances)[-1])
-        means.append(sum(distances) / len(distances))
-    usual_reach = sorted(reaches)[len(reaches) // 3] if reaches else 1.0
+        found = sorted(filter(None, map(metric.numeric, sample, repeat(tuple(probe))))) or [1.0]
+        distances.append(found)
+        # The nearest of one row in 8 is about as far away as the 8th nearest of all the rows.
+        radii.append(found[: 1 + k // PROBES][-1])
+    bit_cost = worth_measuring(metric, k=0) / ROWS_PER_BIT_PASS
 
-    bits = min(MOST_BITS, 2 + int(points.width / (2 * power)))
-    if bits + points.packed >= FEWEST_BITS:
-        if sum(reaches) < FAR * sum(means) and points.width <= RING_COLUMNS[power]:
-            bits = min(bits, CHEAP_BITS + k // NEIGHBORS_PER_BIT)
-        for rounding in roundings(points, power, bits):
-            moves = [rounding.round(probe)[1] * rounding.step for probe in probes]
-            if sum(moves) / len(moves) <= LARGEST_MOVE * usual_reach:
-                return Grid(points, rounding)
-    return Boxes(points, power, usual_reach, everyone)
+    def grid_cost(quantizer: Quantizer) -> float:
+        survivors = 0
+        for probe, radius, found in zip(probes, radii, distances):
+            error = quantizer.round(probe)[1] * quantizer.step
+            survivors += bisect_right(found, radius + 2 * error)
+        return bit_cost * quantizer.bits + survivors / len(probes) / len(sample)
+
+    def box_cost() -> float:
+        rows = sample[::4]  # A quarter of the sample shows the share well enough, and sooner.
+        trial = BoxFilter(Points(rows), metric, [], 1)
+        survivors = sum(map(trial.survivors, probes, radii))
+        return bit_cost * BOX_BITS + survivors / len(probes) / len(rows)
+
+    if sample and points.width >= MIN_GRID_COLUMNS and metric.power < inf:
+        # Numbers of extreme size may leave no grid to choose from, or overflow in the trial.
+        with suppress(ArithmeticError, ValueError):
+            best = min(quantizers(points, metric.power), key=grid_cost)
+            cost = grid_cost(best)
+            if (best.bits <= BOX_BITS and cost < LOW_COST) or cost < box_cost():
+                return GridFilter(points, best)
+    return BoxFilter(points, metric, probes, sorted(radii or [1.0])[len(radii) // 2])
 
 
-def _thinned(points: Points, start: int, stride: int) -> list[Vector]:
+def _every(stride: int, points: Points, start: int) -> list[Vector]:
+    """Return some evenly spaced rows."""
     return transpose([column[start::stride] for column in points.columns])

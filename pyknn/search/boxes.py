@@ -1,123 +1,171 @@
 # SPDX-License-Identifier: MIT
-"""The usual filter: a neighbour lies in a small box around the query.
+"""The box filter: an orthogonal range search, which suits most tables.
 
-With more than a few columns, most of a box is corners. Rings cut them off (rings.py).
+A neighbour is within the search radius of the query in every column, so it lies in a *box* around
+the query. The rows in a box are the `&` of one range query for each column (ranges.py).
+
+1. Measure the rows in a small box, to get a search radius.
+2. Take the box of that radius.
+3. With more than a few columns, most of a box lies in its corners, beyond the radius. So if it
+   holds many rows, drop those whose quantised lower bound (lower_bound.py) is too large.
+4. Measure the rest.
 """
 
 from __future__ import annotations
 
 from functools import reduce
-from math import inf, sqrt
+from math import inf
 from operator import and_
 
 from ..support.checks import Vector
-from .metrics import SLACK
-from .planes import count, weighted_sum
+from .candidates import RADIUS_MARGIN, CandidateSet, worth_measuring
+from .categories import Mismatches
+from .lower_bound import LowerBound
+from .metrics import Metric
+from .planes import count_rows, sum_products
 from .points import Points
-from .rings import Rings
-from .rulers import MOST_CELLS, ruler, within
-from .shortlist import Mismatches, Shortlist, priced
+from .ranges import range_index, within
 
-ALL_CELLS = 2048  # for all the rulers together, which bounds the memory for a row,
-FEWEST_CELLS = 64  # though each needs this many
-DRIFT = 1.02  # of the usual reach, towards that of each query
-FIRST_BOX = 0.9  # of the usual reach
-GROWTH = 1.6  # of a box that holds too few rows; it compounds, to find far queries soon
-TRIES = 10  # to find a box that holds k rows,
-SPARE_ROWS = 50  # and not more than twice that and this many
-CLOSE_ENOUGH = 1.2  # when a box too small and one too large are this alike, take the larger
-SPARE_CHEAP = 8  # rows past twice k that are quicker to measure than to tell apart by price
-PATIENCE = 20  # rings come first once this many more boxes have been crowded than not
-COLUMNS_PER_CATEGORY = 5  # in sizing rings: a mismatch has no top price, so finer units pay
-FULL_PRICE = 32  # of the worst mismatch
+# The columns share this many bins, which limits the memory, but each has from 64 to 256.
+TOTAL_BINS = 2048
+
+# The radius of a box that holds too few rows grows by this factor.
+BOX_GROWTH = 1.5
+
+# Each query moves the typical radius towards its own search radius by this factor.
+RADIUS_DRIFT = 1.02
+
+# The search for a small box that holds k rows tries at most this many sizes.
+MAX_BOX_TRIES = 24
+
+# Mismatches are added up in whole numbers, of which the largest mismatch is worth this many.
+PENALTY_STEPS = 32
 
 
-class Boxes:
-    """Has a ruler for each column, to find the rows near the query in that column.
+class BoxFilter:
+    """Indexes the numeric columns. `radius` is the typical search radius of the `probes`.
 
-    It learns from each query how large to start with the next. That changes only its speed.
+    That radius is only where a search starts, so it changes the speed but never the result.
     """
 
-    def __init__(self, points: Points, power: float, usual_reach: float, everyone: int) -> None:
-        self.power, self.usual_reach, self.everyone = power, usual_reach, everyone
-        cells = max(FEWEST_CELLS, min(MOST_CELLS, ALL_CELLS // max(1, points.width)))
-        self.rulers = [ruler(column, cells) for column in points.columns]
-        self.rings = Rings(self.rulers, power, everyone)
-        self.crowded_boxes = 0  # less those that were not
+    def __init__(self, points: Points, metric: Metric, probes: list[Vector], radius: float) -> None:
+        self.metric, self.typical_radius = metric, radius
+        # A table with no numeric columns leaves `points` empty, but it still has rows.
+        self.all_rows = all_rows = (1 << len(points or metric.points)) - 1
+        bins = max(64, min(256, TOTAL_BINS // (points.width or 1)))
+        self.indexes = [range_index(column, bins) for column in points.columns]
+        self.lower_bound = LowerBound(self.indexes, metric, all_rows)
+        # If a typical box holds many rows, it is quicker to start with the lower bound.
+        sizes = [count_rows(self._box(probe, radius, all_rows)) for probe in probes]
+        is_crowded = sorted(sizes or [0])[len(sizes) // 2] > worth_measuring(metric, 1)
+        self.skips_boxes = is_crowded and metric.power < inf
 
-    def narrow(self, query: Vector, mismatches: Mismatches, shortlist: Shortlist) -> None:
-        """Find a reach, in one of three ways. Then keep the box that it needs, less its corners."""
-        crowd = shortlist.crowd
-        rows = self.everyone
-        columns = len(query) + COLUMNS_PER_CATEGORY * len(mismatches)
-        units = []  # of the rings drawn so far
-        if mismatches:  # start among the rows that match best, and drop those that match too badly
-            worst = max(mismatches)[0]
-            prices = weighted_sum(priced(mismatches, worst, self.power, FULL_PRICE), 0, rows)
-            self._small_box(query, prices.lowest(rows, shortlist.k), shortlist)
-            rows = prices.at_most(rows, FULL_PRICE * (shortlist.reach / worst) ** self.power)
-        elif self.crowded_boxes >= PATIENCE:
-            units.append(self.rings.unit_for(self.usual_reach, columns))
-            rows = self._cut_corners(query, mismatches, rows, units[0], shortlist)
-            if count(rows) <= crowd:
-                shortlist.add(rows)
-                return
-        elif self._small_box(query, rows, shortlist) >= shortlist.reach:
-            self._learn(shortlist.reach, was_crowded=False)
-            return  # that box held all that is within reach
+    def propose(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> list[int]:
+        """Return the rows of the neighbours. `query` holds only the numeric columns."""
+        few = worth_measuring(self.metric, candidates.k)
+        rows = self.all_rows
+        floor = 0.0
+        if mismatches:
+            rows, floor = self._match_categories(query, mismatches, candidates)
+        elif self.skips_boxes:
+            rows = self._prune(query, mismatches, floor, rows, self.typical_radius, candidates)
+        else:
+            searched = self._measure_small_box(query, rows, candidates)
+            if candidates.radius > self.typical_radius:
+                self.typical_radius *= RADIUS_DRIFT
+            elif candidates.radius:
+                self.typical_radius /= RADIUS_DRIFT
+            if searched >= candidates.radius:  # The small box held every neighbour.
+                return candidates.nearest()
+        if count_rows(rows) > few:
+            radius = self._numeric_radius(candidates, floor)
+            rows = self._box(query, radius, rows)
+            if query and radius and self.metric.power < inf and count_rows(rows) > few:
+                rows = self._prune(query, mismatches, floor, rows, radius, candidates)
+        candidates.add_mask(rows)
+        return candidates.nearest()
 
-        rows = reduce(and_, within(self.rulers, query, shortlist.reach), rows)
-        while query and self.power < inf and 0 < shortlist.reach < inf and count(rows) > crowd:
-            unit = self.rings.unit_for(shortlist.reach, columns)
-            if unit in units:
-                break
-            units.append(unit)
-            rows = self._cut_corners(query, mismatches, rows, unit, shortlist)
-        self._learn(shortlist.add(rows), was_crowded=bool(units))
+    def survivors(self, query: Vector, radius: float) -> int:
+        """Count the rows that the lower bound cannot prove to lie beyond a radius."""
+        bounds, unit, _ = self.lower_bound.sums(query, [], radius)
+        return count_rows(bounds.at_most(self.all_rows, (radius / unit) ** self.metric.power))
 
-    def _learn(self, reach: float, was_crowded: bool) -> None:
-        """Once rings come first, nothing changes: those of the usual size are being kept."""
-        if self.crowded_boxes < PATIENCE and reach > 0:
-            self.crowded_boxes += 1 if was_crowded else -1
-            self.usual_reach *= DRIFT if reach > self.usual_reach else 1 / DRIFT
-            if self.crowded_boxes == PATIENCE:
-                self.rings.clear()  # to make room for them
+    def _box(self, query: Vector, radius: float, rows: int) -> int:
+        """Narrow a mask to the rows in a box around the query."""
+        return reduce(and_, within(self.indexes, query, radius), rows)
 
-    def _small_box(self, query: Vector, rows: int, shortlist: Shortlist) -> float:
-        """Grow or shrink a box until it holds k of `rows`, or a few more, and measure those.
+    def _measure_small_box(self, query: Vector, rows: int, candidates: CandidateSet) -> float:
+        """Measure a box that holds k of `rows`, or a few more, and return its radius.
 
-        Return how far the box reaches.
+        The radius grows until the box holds enough rows, and is then narrowed by bisection.
+        That also stops when the two ends are within 20%, because tied rows cannot be parted.
         """
-        k = shortlist.k
+        k = candidates.k
+        most = worth_measuring(self.metric, k) / 2
         too_small, enough = 0.0, inf
-        reach, factor = FIRST_BOX * self.usual_reach, GROWTH
-        best = rows
-        for _ in range(TRIES if query else 0):
-            box = reduce(and_, within(self.rulers, query, reach), rows)
-            inside = count(box)
-            if inside < k:
-                too_small = reach
+        radius = self.typical_radius
+        for _ in range(MAX_BOX_TRIES if query else 0):
+            box = self._box(query, radius, rows)
+            size = count_rows(box)
+            if size < k:
+                too_small = radius
             else:
-                best, enough = box, reach
-            if k <= inside <= 2 * k + SPARE_ROWS or enough < CLOSE_ENOUGH * too_small:
+                rows, enough = box, radius
+            if k <= size <= most or enough < 1.2 * too_small:
                 break
-            if too_small and enough < inf:
-                reach = sqrt(too_small * enough)
-            else:
-                reach *= factor if too_small else 1 / factor
-                factor **= GROWTH
-        shortlist.add(best)
+            radius = min(BOX_GROWTH * radius, (too_small + enough) / 2)
+        candidates.add_mask(rows)
         return enough
 
-    def _cut_corners(
-        self, query: Vector, mismatches: Mismatches, rows: int, unit: float, shortlist: Shortlist
+    def _match_categories(
+        self, query: Vector, mismatches: Mismatches, candidates: CandidateSet
+    ) -> tuple[int, float]:
+        """Get a search radius from the rows whose categories match best.
+
+        Return the rows that mismatches alone do not put beyond the radius, and a *floor*: the
+        distance that mismatches alone give to every row that has not been measured.
+        """
+        power, rows = self.metric.power, self.all_rows
+        worst = max(mismatches)[0]
+        products = [(int(PENALTY_STEPS * (p / worst) ** power), [[mask]]) for p, mask in mismatches]
+        penalties = sum_products(products, 0, rows)
+        # Measuring a few more than k rows raises the floor, which helps the numeric columns.
+        wanted = worth_measuring(self.metric, candidates.k) if query else candidates.k
+        least = penalties.kth_smallest(rows, wanted)
+        candidates.add_mask(penalties.at_most(rows, least - 1))
+        floor = worst * (least / PENALTY_STEPS) ** (1 / power)
+        if candidates.radius >= floor:
+            self._measure_small_box(query, penalties.at_most(rows, least), candidates)
+        return penalties.at_most(rows, PENALTY_STEPS * (candidates.radius / worst) ** power), floor
+
+    def _numeric_radius(self, candidates: CandidateSet, floor: float) -> float:
+        """Return what is left of the search radius for the numeric columns, after the floor.
+
+        For example, a Euclidean radius of 5 and a floor of 4 leave 3.
+        """
+        radius, power = candidates.radius, self.metric.power
+        left: float = radius and radius * max(0, 1 - (floor / radius) ** power) ** (1 / power)
+        return left
+
+    def _prune(
+        self,
+        query: Vector,
+        mismatches: Mismatches,
+        floor: float,
+        rows: int,
+        radius: float,
+        candidates: CandidateSet,
     ) -> int:
-        """Measure the rows that rings price lowest, and drop those that they price out of reach."""
-        prices, moved = self.rings.prices(query, mismatches, unit)
-        k = shortlist.k
-        cheapest = prices.lowest(rows, k, k + SPARE_CHEAP)
-        if count(cheapest) > shortlist.crowd:  # rings of this size cannot tell them apart
-            self._small_box(query, cheapest, shortlist)
+        """Measure the 2k rows with the smallest lower bounds. Return the rows not ruled out.
+
+        `radius` only chooses the scale of the bounds, so it may be a guess.
+        """
+        power = self.metric.power
+        bounds, unit, error = self.lower_bound.sums(query, mismatches, radius)
+        best = bounds.at_most(rows, bounds.kth_smallest(rows, 2 * candidates.k))
+        if count_rows(best) > worth_measuring(self.metric, candidates.k):
+            self._measure_small_box(query, best, candidates)  # The unit is too coarse to rank them.
         else:
-            shortlist.add(cheapest)
-        return prices.at_most(rows, ((shortlist.reach + moved * SLACK) / unit) ** self.power)
+            candidates.add_mask(best)
+        radius = self._numeric_radius(candidates, floor) + error * RADIUS_MARGIN
+        return bounds.at_most(rows, (radius / unit) ** power + (floor / unit) ** power)

@@ -1,152 +1,155 @@
 # SPDX-License-Identifier: MIT
-"""The filter for many columns: round points to a grid of small whole numbers, and measure all.
+"""The grid filter: scalar quantisation with an error bound, which suits tables with many columns.
 
-For a row x, a query q and any fixed centre c,
-
-    |x - q|^2  =  (|x|^2 - 2 x.c)  -  2 x.(q - c)  +  |q|^2
-
-The first term is known in advance and the last is the same for all rows. The middle one is
-a sum of the columns' planes, each times a small whole number. With c at each column's usual
-value, many of those numbers are 0 and cost nothing. It is all whole-number arithmetic, so
-nothing cancels: the only error is the rounding to the grid, and that is measured.
+Every point is rounded to a grid, so that each coordinate is a small whole number, its *level*.
+Bit-sliced arithmetic (planes.py) then gives the exact distance from the rounded query to every
+rounded row. By the triangle inequality, it differs from the true distance by at most the two
+rounding errors. A row that is too far even after allowing for them cannot be a neighbour.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, repeat
-from math import ceil, hypot
-from operator import sub, truediv
+from math import ceil, dist, hypot
+from operator import ne, sub, truediv
 
 from ..support.checks import Vector
 from ..support.sequences import extent, transpose
-from .metrics import BY_POWER
-from .planes import Planes, Product, Score, slice_bits, weighted_sum
+from .candidates import RADIUS_MARGIN, CandidateSet
+from .categories import Mismatches, penalty_products
+from .metrics import manhattan
+from .planes import Planes, Product, SlicedNumbers, rows_of, slice_bits, sum_products
 from .points import Points
-from .shortlist import Mismatches, Shortlist, priced
 
-CENTRE_SAMPLE = 64  # rows that choose the centre
-COMMON = 0.2  # a level in this share of them is the centre; failing that, the middle one is
-ROUNDING_ERROR = 1e-6  # in steps: far more than floats can lose
+# The typical level of each column is estimated from at most this many rows.
+CENTRE_SAMPLE_ROWS = 64
+
+# Floating-point arithmetic moves a point by far less than this many grid steps.
+FLOAT_ERROR_STEPS = 1e-6
 
 
-class Rounding:
-    """Rounds points to levels of `bits` bits that lie `step` apart, counted from `lows`.
+class Quantizer:
+    """Rounds points to levels of `bits` bits, which lie `step` apart and count from `origin`.
 
-    >>> Rounding(lows=[0, 10], step=2, bits=2, power=2).round([6.0, 14.5])
+    >>> Quantizer(origin=[0, 10], step=2, bits=2, power=2).round([6.0, 14.5])
     ([3, 2], 0.25)
     """
 
-    def __init__(self, lows: Vector, step: float, bits: int, power: float) -> None:
-        self.lows, self.step, self.bits, self.power = lows, step, bits, power
-        self.tables = None
-        if isinstance(lows, bytes):  # all 0, with a whole step: look each byte's level up
+    def __init__(self, origin: Vector, step: float, bits: int, power: float) -> None:
+        self.origin, self.step, self.bits, self.power = origin, step, bits, power
+        self._tables = None
+        if isinstance(origin, bytes):
+            # Packed points count from 0 in whole steps, so look-up tables can round every byte.
             levels = bytes(round(value / step) for value in range(256))
-            misses = bytes(int(abs(value - level * step)) for value, level in enumerate(levels))
-            self.tables = levels, misses, bytes(range(0, 256, int(step)))
+            errors = bytes(int(abs(value - level * step)) for value, level in enumerate(levels))
+            self._tables = levels, errors, bytes(range(0, 256, int(step)))
 
     def round(self, point: Vector) -> tuple[Sequence[int], float]:
-        """Return a point's levels, and how many steps it moved to get there."""
-        if self.tables and isinstance(point, bytes):
-            level_of, miss_of, on_grid = self.tables
-            misses = point.translate(miss_of, on_grid)
-            moved = hypot(*misses) if self.power == 2 else sum(misses)
-            return point.translate(level_of), moved / self.step
-        exact = list(map(truediv, map(sub, point, self.lows), repeat(self.step)))
+        """Return a point's levels, and its rounding error as a distance in steps."""
+        if self._tables and isinstance(point, bytes):
+            level_of, error_of, on_grid = self._tables
+            errors = point.translate(error_of, on_grid)
+            error = hypot(*errors) if self.power == 2 else sum(errors)
+            return point.translate(level_of), error / self.step
+        exact = list(map(truediv, map(sub, point, self.origin), repeat(self.step)))
         levels = list(map(float.__round__, exact))
-        return levels, BY_POWER[self.power](exact, levels)
+        return levels, (dist if self.power == 2 else manhattan)(exact, levels)
 
 
-def roundings(points: Points, power: float, most_bits: int) -> Iterator[Rounding]:
-    """Offer ever finer grids that cover the points."""
+def quantizers(points: Points, power: float) -> Iterator[Quantizer]:
+    """Yield ever finer grids that cover the points, until a level fills a byte."""
     lows, highs = zip(*map(extent, points.columns))
     origin: Vector = bytes(points.width) if points.packed else lows
     span = max(map(sub, highs, origin))
-    for bits in range(1, most_bits + 1):
-        # The span in 2 ** bits - 1 steps suits values like 0..15; in half as many, 0..16.
+    for bits in range(1, 9):
+        # With four bits, 8 steps suit values from 0 to 16, and 15 steps suit those from 0 to 15.
         for steps in (2 ** (bits - 1), 2**bits - 1):
             step = ceil(span / steps) if points.packed else span / steps
             if 1e-100 < step < 1e100:
-                yield Rounding(origin, step, bits, power)
+                yield Quantizer(origin, step, bits, power)
 
 
-def _usual(levels: bytes) -> int:
-    """Return the commonest level if it stands out, and otherwise the middle one."""
-    commonest = max(set(levels), key=levels.count)
-    stands_out = levels.count(commonest) > COMMON * len(levels)
-    return commonest if stands_out else sorted(levels)[len(levels) // 2]
+def _typical_level(levels: bytes) -> int:
+    """Return the mode of some levels if over a fifth of them have it, or else their median."""
+    mode = max(set(levels), key=levels.count)
+    return mode if 5 * levels.count(mode) > len(levels) else sorted(levels)[len(levels) // 2]
 
 
-class Grid:
-    """The rounded rows as planes, for Euclidean (power 2) or Manhattan (power 1) distance."""
+class GridFilter:
+    """Holds the rounded rows as bit planes, for the Euclidean or the Manhattan distance."""
 
-    def __init__(self, points: Points, rounding: Rounding) -> None:
-        self.rounding = rounding
-        self.everyone = (1 << len(points)) - 1
-        self.error = 0.0  # the most steps that any row moved
+    def __init__(self, points: Points, quantizer: Quantizer) -> None:
+        self.quantizer = quantizer
+        self.all_rows = (1 << len(points)) - 1
+        self.largest_error = 0.0
         rounded = []
-        for levels, moved in map(rounding.round, points):
+        for levels, error in map(quantizer.round, points):
             rounded.append(bytes(levels))
-            self.error = max(self.error, moved)
-        columns = transpose(rounded)
-        self.planes = [slice_bits(column, rounding.bits) for column in columns]
-        stride = 1 + len(points) // CENTRE_SAMPLE
-        self.centre = bytes(_usual(column[::stride]) for column in columns)
-        self.columns = list(zip(self.centre, self.planes))
-        products: list[Product] = []
-        for high in range(rounding.bits):  # x ** 2 is the sum of its bits' products, two by two
-            for low in range(high + 1):
-                both = [planes[low] & planes[high] for planes in self.planes]
-                times = 1 if low == high else 2
-                products.append((times << low + high, [both]))
-        products += [(-2 * centre, list(zip(planes))) for centre, planes in self.columns if centre]
-        self.norms = weighted_sum(products, 0, self.everyone)
+            self.largest_error = max(self.largest_error, error)
+        self.planes = [slice_bits(column, quantizer.bits) for column in transpose(rounded)]
+        self._columns = list(range(points.width))
+        sample = rounded[:: 1 + len(rounded) // CENTRE_SAMPLE_ROWS]
+        self.centre = bytes(map(_typical_level, transpose(sample)))
+        # This is the part of each row's distance that is the same for every query.
+        products: list[Product] = [(1, list(zip(*self.planes)))]
+        if quantizer.power == 2:
+            products = self._dot_products(self.centre, bytes(points.width))
+            for high in range(quantizer.bits):  # A square is the sum of its bits' products.
+                for low in range(high + 1):
+                    both = [planes[low] & planes[high] for planes in self.planes]
+                    products.append(((1 if low == high else 2) << low + high, [both]))
+        self.row_terms = sum_products(products, 0, self.all_rows)
 
-    def narrow(self, query: Vector, mismatches: Mismatches, shortlist: Shortlist) -> None:
-        """Rounding moves the query and a row by known amounts, so by the triangle inequality
-        it makes their distance longer by at most the two together."""
-        step, power = self.rounding.step, self.rounding.power
-        levels, moved = self.rounding.round(query)
-        score = self._score(levels, priced(mismatches, step, power))
-        reach = shortlist.add(score.lowest(self.everyone, shortlist.k))
-        limit = (reach / step + moved + self.error + ROUNDING_ERROR) ** power
-        shortlist.add(score.at_most(self.everyone, limit))
+    def propose(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> list[int]:
+        """Return the rows of the neighbours. `query` holds only the numeric columns."""
+        step, power, rows = self.quantizer.step, self.quantizer.power, self.all_rows
+        levels, error = self.quantizer.round(query)
+        error += self.largest_error
+        if power == 2:
+            products = self._dot_products(levels, self.centre)
+            query_term = round(hypot(*levels) ** 2)
+        else:
+            products = self._manhattan_products(levels)
+            query_term = -sum(levels)
+        products += penalty_products(mismatches, step, power)
+        products.append((1, list(zip(self.row_terms.planes))))
+        distances = sum_products(products, self.row_terms.offset + query_term, rows)
+        kth = distances.kth_smallest(rows, candidates.k)
+        if not error and not mismatches:  # Nothing was rounded, so nothing needs to be measured.
+            return rows_of(distances.at_most(rows, kth * RADIUS_MARGIN))
+        candidates.add_mask(distances.at_most(rows, kth))
+        limit = (candidates.radius / step + error + FLOAT_ERROR_STEPS) ** power
+        candidates.add_mask(distances.at_most(rows, limit))
+        return candidates.nearest()
 
-    def _products(self, levels: Sequence[int]) -> list[Product]:
-        """Return -2 x.(q - c). Columns that share a factor are multiplied together."""
-        pairs = zip(levels, self.columns)
-        if isinstance(levels, bytes):  # one ^ finds the columns that are off centre
-            off = int.from_bytes(levels, "big") ^ int.from_bytes(self.centre, "big")
-            flags = off.to_bytes(len(levels), "big")
-            pairs = zip(compress(levels, flags), compress(self.columns, flags))
+    def _dot_products(self, levels: Sequence[int], centre: bytes) -> list[Product]:
+        """Return -2 x.(q - c) for every row x, where q is `levels` and c is `centre`.
+
+        It is the only part of the squared distance that depends on both the row and the query:
+
+            |x - q|^2  =  (|x|^2 - 2 x.c)  -  2 x.(q - c)  +  |q|^2
+
+        With c at each column's typical level, many columns have q = c, and cost nothing.
+        Columns that share a factor are multiplied together.
+        """
         groups: dict[int, list[Planes]] = defaultdict(list)
-        for level, (centre, planes) in pairs:
-            groups[level - centre].append(planes)
+        differs: Iterable[int] = map(ne, levels, centre)
+        if isinstance(levels, bytes):  # One exclusive or compares all the columns.
+            changes = int.from_bytes(levels, "big") ^ int.from_bytes(centre, "big")
+            differs = changes.to_bytes(len(levels), "big")
+        for column in compress(self._columns, differs):
+            groups[levels[column] - centre[column]].append(self.planes[column])
         return [(-2 * factor, list(zip(*group))) for factor, group in groups.items()]
 
-    def _score(self, levels: Sequence[int], products: list[Product]) -> Score:
-        """Return each rounded row's distance ** power from `levels`, plus some other products."""
-        if self.rounding.power == 1 and not (self.rounding.bits == 1 and {*levels} <= {0, 1}):
-            return self._manhattan(levels, products)  # on 0s and 1s, squaring changes nothing
-        products = [*products, (1, list(zip(self.norms.planes)))]
-        products += self._products(levels)
-        return weighted_sum(products, self.norms.offset + round(hypot(*levels) ** 2), self.everyone)
-
-    def _manhattan(self, levels: Sequence[int], products: list[Product]) -> Score:
-        """|x - q| is x - q, except where x < q. There it is (top - x) + (2 q - top) - q,
-        and top - x is x with its bits flipped."""
-        top, offset = (1 << self.rounding.bits) - 1, 0
-        numbers, below_by_level = [], defaultdict(list)
-        for level, planes in zip(levels, self.planes):
-            if level > top:
-                level, offset = top, offset + level - top
-            if level > 0:
-                below = Score(planes, 0).at_most(self.everyone, level - 1)
-                below_by_level[level].append(below)
-                planes = [plane ^ below for plane in planes]
-            numbers.append(planes)
-            offset -= level
-        products = [*products, (1, list(zip(*numbers)))]
-        products += [(2 * level - top, [masks]) for level, masks in below_by_level.items()]
-        return weighted_sum(products, offset, self.everyone)
+    def _manhattan_products(self, levels: Sequence[int]) -> list[Product]:
+        """Return what must be added to x - q to make |x - q|, which is 2q - 2x where x < q."""
+        lower_by_level = defaultdict(list)
+        lower_planes = []
+        for level, planes in compress(zip(levels, self.planes), levels):
+            lower = SlicedNumbers(planes, 0).at_most(self.all_rows, level - 1)
+            lower_by_level[level].append(lower)
+            lower_planes.append([plane & lower for plane in planes])
+        products: list[Product] = [(2 * level, [masks]) for level, masks in lower_by_level.items()]
+        return [*products, (-2, list(zip(*lower_planes)))]

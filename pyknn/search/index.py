@@ -1,54 +1,62 @@
 # SPDX-License-Identifier: MIT
-"""The front door of the search: it merges copies of a row, and picks an engine.
+"""The index finds the training points nearest to a query, with the help of an engine.
 
-An engine only *proposes* rows, with their distances. It may propose too many, but never leaves
-out a neighbour. The core then gives out the places, so every engine gives the same answer.
+It merges duplicate rows, so that an engine sees each distinct point once. An engine only
+*proposes* points. It may propose too many, but it never leaves out a neighbour. core/knn.py
+then chooses among them, so every engine gives the same answer.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import repeat
-from math import dist, inf
 from typing import Literal, Protocol
 
 from ..core.knn import nearest
 from ..support.checks import Vector, check_choice
-from ..support.errors import DataError, UsageError
+from ..support.errors import UsageError
 from .bitslice import Bitslice
+from .candidates import CandidateSet, check_distance, worth_measuring
 from .kdtree import KDTree
-from .metrics import Metric, MetricName, metric_for
-from .points import Points, find_duplicates
+from .metrics import METRICS, CosineMetric, CustomMetric, Metric, MetricName
+from .points import Points
 
 EngineName = Literal["auto", "scan", "kdtree", "bitslice"]
 
-Found = list[tuple[float, Sequence[int]]]  # distances, each with the rows that hold one point
+# The nearest distinct points, each as its distance and the rows that hold it.
+Found = list[tuple[float, Sequence[int]]]
 
-# The choice of engine. `make bench ONLY=engines` checks it against the best one.
-SCANS_PER_INDEX = 3  # building an index takes about as long as this many scans,
-QUICK_SCANS_PER_INDEX = 20  # or this many, where `math.dist` has floats to work on
-FEW_ROWS = 30  # an index searches no faster than a scan of this many rows for each column,
-ROWS_PER_NEIGHBOR = 4  # up to four columns, and this many more for each neighbour
-TREE_COLUMNS = 3  # a tree is slower to build than planes, and needs few columns,
-TREE_QUERIES = 5000  # and for the second of them, this many queries and five times the rows
+# Building an engine takes about as long as this many scans.
+SCANS_PER_BUILD = 5
+
+# A k-d tree beats the bitmap index only on tables with at most this many columns.
+MAX_TREE_COLUMNS = 3
+
+# On two columns, a k-d tree repays its slower build after this many queries, if it has five times
+# as many rows. Three columns need four times as many of each.
+TREE_QUERIES = 5000
 
 
 class Engine(Protocol):
-    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
-        """Return (distance, row) for the k nearest rows and their ties, in rising order."""
+    """A way to search the points of a metric."""
+
+    def propose(self, query: Vector, k: int) -> list[int]:
+        """Return the rows of the k points nearest to an embedded query, and of their ties."""
 
 
 class Scan:
-    """The plainest engine measures every row."""
+    """A linear scan, also called brute-force search, measures every point."""
 
-    def __init__(self, points: Points, metric: Metric) -> None:
-        self.points, self.distance = points, metric.distance
+    def __init__(self, metric: Metric) -> None:
+        self.metric = metric
 
-    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
-        distances = list(map(self.distance, self.points.rows, repeat(tuple(query))))
-        return nearest(distances, range(len(distances)), k)
+    def propose(self, query: Vector, k: int) -> list[int]:
+        candidates = CandidateSet(self.metric, query, k)
+        candidates.add(range(len(self.metric.points)))
+        return candidates.nearest()
 
 
+# The engine that each name starts with. "auto" changes its engine in `Index.expect`.
 ENGINES: dict[str, type[Scan | KDTree | Bitslice]] = {
     "auto": Scan,
     "scan": Scan,
@@ -58,7 +66,10 @@ ENGINES: dict[str, type[Scan | KDTree | Bitslice]] = {
 
 
 class Index:
-    """Finds the rows nearest to a query. Engines see each different point only once.
+    """Searches some training points.
+
+    duplicates  for each distinct point, the rows that hold it
+    distance    the function that measures from an embedded point to an embedded query
 
     >>> Index(Points([(5,), (1,), (5,), (9,)])).search((4,), k=1)
     [(1.0, [0, 2])]
@@ -68,40 +79,59 @@ class Index:
         self, points: Points, metric: MetricName = "euclidean", engine: EngineName = "auto"
     ) -> None:
         check_choice("engine", engine, ENGINES)
-        self.metric = metric_for(points, metric)
-        if not self.metric.power and ENGINES[engine] is not Scan:
-            raise UsageError(f"only the scan can use a function as its metric, not {engine}")
-        self.copies = find_duplicates(points.records)
-        if len(self.copies) < len(points):
-            points = points.select([copies[0] for copies in self.copies])
-        self.points = self.metric.place_rows(points)
-        self.engine: Engine = ENGINES[engine](self.points, self.metric)
-        self.undecided = engine == "auto" and self.metric.power > 0
-        self.dimensions = points.width
-        self.queries = 0
+        self.duplicates = points.duplicates()
+        if len(self.duplicates) < len(points):
+            points = points.select([rows[0] for rows in self.duplicates])
+        self._may_build = engine == "auto"
+        if callable(metric):
+            if ENGINES[engine] is not Scan:
+                raise UsageError(f"only the scan can use a function as its metric, not {engine}")
+            self.metric: Metric = CustomMetric(points, metric)
+            self._may_build = False
+        else:
+            check_choice("metric", metric, METRICS)
+            self.metric = CosineMetric(points) if metric == "cosine" else Metric(points, metric)
+        self.distance = self.metric.distance
+        self.engine: Engine = ENGINES[engine](self.metric)
+        self._proposes_all = engine == "scan"
+        self._width = points.width
+        self._queries = 0
 
     def expect(self, queries: int, k: int) -> None:
-        """Announce some queries. Once there have been enough to repay an index, build it."""
-        self.queries += queries
-        if not self.undecided:
-            return
-        rows = len(self.points)
-        quick = self.metric.distance is dist
-        repaid = QUICK_SCANS_PER_INDEX if quick and not self.points.packed else SCANS_PER_INDEX
-        few = FEW_ROWS * (min(4, self.dimensions) if quick else 1) + ROWS_PER_NEIGHBOR * k
-        if self.queries >= repaid and rows >= few:
-            large = min(self.queries, rows / 5) >= TREE_QUERIES * (self.dimensions - 1) ** 2
-            if large and self.dimensions <= TREE_COLUMNS:
-                self.engine = KDTree(self.points, self.metric)
+        """Announce some queries. "auto" scans until there have been enough to repay an engine."""
+        self._queries += queries
+        rows = len(self.duplicates)
+        repaid = self._may_build and self._queries >= SCANS_PER_BUILD
+        if repaid and rows > worth_measuring(self.metric, k):
+            self._may_build = False
+            large = min(self._queries, rows / 5) >= TREE_QUERIES * (self._width - 1) ** 2
+            if large and self._width <= MAX_TREE_COLUMNS:
+                self.engine = KDTree(self.metric)
             else:
-                self.engine = Bitslice(self.points, self.metric, k)
-            self.undecided = False
+                self.engine = Bitslice(self.metric, k)
+
+    def candidates(
+        self, query: Vector, k: int
+    ) -> tuple[Vector, Sequence[Vector], Sequence[Sequence[int]]]:
+        """Return the embedded query, some embedded points, and the rows that hold each point.
+
+        The points include the k nearest distinct points and their ties, in any order. With
+        engine="scan" they are all the points and none has been measured, so the caller must
+        pass the k-th distance to `check_distance`.
+
+        >>> Index(Points([(5.0,), (1.0,), (5.0,)])).candidates((4.0,), k=1)
+        ((4.0,), [(5.0,)], [[0, 2]])
+        """
+        query = self.metric.embed(query, is_query=True)
+        points = self.metric.points
+        if self._proposes_all:
+            return tuple(query), points.rows, self.duplicates
+        rows = self.engine.propose(query, min(k, len(self.duplicates)))
+        return tuple(query), list(points.unpack(rows)), [self.duplicates[row] for row in rows]
 
     def search(self, query: Vector, k: int) -> Found:
-        """Return the k nearest different points and their ties, each as its distance and rows."""
-        k = min(k, len(self.copies))
-        found = self.engine.propose(self.metric.place(query, is_query=True), k)
-        if found[-1][0] == inf:
-            raise DataError("the numbers are too large to measure a distance between them")
-        copies = self.copies
-        return [(distance, copies[point]) for distance, point in self.metric.report(found)]
+        """Return the k nearest distinct points and their ties, nearest first."""
+        query, points, groups = self.candidates(query, k)
+        found = nearest(list(map(self.distance, points, repeat(query))), groups, k)
+        check_distance(found[-1][0])
+        return found

@@ -1,92 +1,76 @@
 # SPDX-License-Identifier: MIT
-"""The k-d tree: halve space again and again, then skip the halves that are too far away.
+"""The k-d tree: split the points in half again and again, then skip the halves that are too far.
 
     y
-    |  a    |    c       The first cut is on x. A query at q finds b in its own half. The
-    |       |            right half is at least as far away as the point + on its edge,
+    |  a    |    c       The first split is on x. A query at q finds b in its own half. Nothing
+    |       |            in the right half can be nearer than the point + on its boundary,
     | q b   +      d     which is farther than b, so c and d are never measured.
     +------------- x
 
-It pays for a few columns. With many, a query is near most of the cuts and skips little.
+It suits tables with few columns. With many, a query is near most of the splits, and skips little.
 """
 
 from __future__ import annotations
 
-from itertools import repeat
-from math import inf
 from typing import NamedTuple, Union
 
-from ..core.knn import nearest
 from ..support.checks import Vector
-from ..support.sequences import take
-from .metrics import SLACK, Metric
-from .points import Points
+from .candidates import CandidateSet
+from .metrics import Metric
 
-LEAF_SIZE = 24  # below this many rows, measuring them all beats another cut
-SAMPLE_SIZE = 12  # rows looked at to choose the column to cut
+# A node with at most this many rows is a leaf, because measuring them all beats another split.
+LEAF_SIZE = 24
 
 
-class Cut(NamedTuple):
-    """In `column`, rows under `left` reach up to `left_edge`; the rest start at `right_edge`."""
+class Branch(NamedTuple):
+    """In `column`, the rows under `left` are at most `median`, and the rest are at least that."""
 
     column: int
-    left_edge: float
-    right_edge: float
+    median: float
     left: Node
     right: Node
 
 
-Node = Union[Cut, list[int]]  # a leaf is a list of rows
+# A leaf is a list of rows.
+Node = Union[Branch, list[int]]
 
 
 class KDTree:
-    """Cuts fall at the middle row, so the tree stays shallow even if all points are equal."""
+    """Each split is at the middle row, so the tree stays shallow even if many values are equal."""
 
-    def __init__(self, points: Points, metric: Metric) -> None:
-        self.rows, self.distance = points.rows, metric.distance
-        self.codes = metric.codes
-        self.root = self._grow(list(range(len(points))), points)
+    def __init__(self, metric: Metric) -> None:
+        self.metric = metric
+        self.root = self._build(list(range(len(metric.points))))
 
-    def _grow(self, rows: list[int], points: Points) -> Node:
+    def _build(self, rows: list[int]) -> Node:
+        """Split some rows on the column in which a sample of them has the widest range."""
         if len(rows) <= LEAF_SIZE:
             return rows
-        sample = take(self.rows, rows[:: 1 + len(rows) // SAMPLE_SIZE])
-        spans = [max(values) - min(values) for values in zip(*sample)]
-        column = spans.index(max(spans[self.codes :]), self.codes)
+        points, first = self.metric.points, self.metric.codes
+        sample = points.unpack(rows[:: 1 + 2 * len(rows) // LEAF_SIZE])
+        ranges = [max(values) - min(values) for values in zip(*sample)]
+        column = ranges.index(max(ranges[first:]), first)
         values = points.columns[column]
         rows.sort(key=values.__getitem__)
         middle = len(rows) // 2
-        left = self._grow(rows[:middle], points)
-        right = self._grow(rows[middle:], points)
-        return Cut(column, values[rows[middle - 1]], values[rows[middle]], left, right)
+        left, right = self._build(rows[:middle]), self._build(rows[middle:])
+        return Branch(column, values[rows[middle]], left, right)
 
-    def propose(self, query: Vector, k: int) -> list[tuple[float, int]]:
-        query, distance = tuple(query), self.distance
-        rows: list[int] = []
-        distances: list[float] = []
-        best: list[float] = []
-        reach = inf
-        # Each entry is a half not yet visited, and a corner of the box around its parent:
-        # the point of that box nearest to the query. No row in a box is nearer than that.
-        waiting: list[tuple[Node, Vector, int, float]] = [(self.root, query, 0, query[0])]
-        while waiting:
-            node, corner, column, edge = waiting.pop()
-            corner = list(corner)
-            corner[column] = edge
-            if distance(corner, query) > reach:
-                continue
-            while isinstance(node, Cut):
-                column, left_edge, right_edge, left, right = node
-                if query[column] < right_edge:
-                    waiting.append((right, corner, column, right_edge))
-                    node = left
-                else:
-                    waiting.append((left, corner, column, left_edge))
-                    node = right
-            measured = list(map(distance, map(self.rows.__getitem__, node), repeat(query)))
-            if min(measured) <= reach:
-                rows += node
-                distances += measured
-                best = sorted(best + measured)[:k]
-                reach = best[-1] * SLACK if len(best) == k else inf
-        return nearest(distances, rows, k)
+    def propose(self, query: Vector, k: int) -> list[int]:
+        candidates = CandidateSet(self.metric, query, k)
+        self._visit(self.root, query, candidates)
+        return candidates.nearest()
+
+    def _visit(self, node: Node, closest: Vector, candidates: CandidateSet) -> None:
+        """Search a node's region of space, whose point nearest to the query is `closest`."""
+        if isinstance(node, list):
+            candidates.add(node)
+            return
+        column, median, near, far = node
+        if closest[column] >= median:
+            near, far = far, near
+        self._visit(near, closest, candidates)
+        boundary = list(closest)
+        boundary[column] = median
+        if self.metric.engine_distance(boundary, candidates.query) <= candidates.radius:
+            self._visit(far, boundary, candidates)

@@ -1,52 +1,133 @@
 # SPDX-License-Identifier: MIT
-"""The metrics, and how a column of categories counts in them."""
+"""Distance metrics, and how a categorical column counts in them.
+
+Measuring takes two steps. `embed` turns a point into the form that its metric needs, such as a
+unit vector for the cosine distance. `measure` gives the distance between two embedded points.
+
+An exported model contains those two functions and all that they call, so the functions in this
+file use only what MicroPython has. The classes at the end describe a metric to the engines.
+"""
 
 from __future__ import annotations
 
 from functools import partial
 from math import dist, hypot, inf, sqrt
 from operator import ne, sub
-from typing import Callable, Literal, Union
+from typing import Literal, Union
 
-from ..core.knn import TIE
-from ..support.checks import Vector, check_choice
+from ..core.knn import Distance
+from ..support.checks import Vector
 from ..support.errors import DataError
 from .points import Points
 
-Distance = Callable[[Vector, Vector], float]
 MetricName = Union[Literal["euclidean", "manhattan", "chebyshev", "cosine", "hamming"], Distance]
 
-SLACK = 1 + 4 * TIE  # engines rule out only rows this far past the k-th: ties, and rounding
-MOST_FLAGS = 2000  # categories that may be spelt out as columns, for a user's function
+# Each metric's Minkowski power p. Between embedded points, the engines' distance ** p is the sum
+# over the columns of difference ** p. An infinite p takes the largest difference.
+METRICS = {"euclidean": 2, "manhattan": 1, "chebyshev": inf, "cosine": 2, "hamming": 1}
+
+# A user's own distance function is given at most this many one-hot columns.
+MAX_ONE_HOT_COLUMNS = 2000
+
+
+def embed(
+    metric_name: str, point: Vector, mismatch: Vector, levels: list[int], is_query: bool
+) -> Vector:
+    """Return a point in the form that `measure` needs. Only the cosine distance changes it.
+
+    That distance is the angle between one-hot encoded points. Of a column's many one-hot values
+    only one is not 0, so we keep just the category's code and that value. A category that training
+    never saw has the value 0. The result is the codes, then a unit vector that starts with
+    their values.
+
+    >>> embed("cosine", [4, 7], mismatch=[0, 3], levels=[0, 9], is_query=False)
+    [7, 0.6, 0.8, 0.0, 0.0]
+    """
+    if metric_name != "cosine":
+        return point
+    codes, hot_values, numbers = [], [], []
+    for value, apart, count in zip(point, mismatch, levels):
+        if count:
+            codes.append(value)
+            hot_values.append(apart * (value < count))
+        else:
+            numbers.append(value)
+    return codes + unit_vector(hot_values + numbers, is_query)
+
+
+def measure(metric_name: str, mismatch: Vector, a: Vector, b: Vector) -> float:
+    """Return the distance between two embedded points.
+
+    Two different categories are their column's `mismatch` apart, whatever their codes.
+
+    >>> measure("manhattan", [0, 1], [0.5, 7], [0.25, 2])
+    1.25
+    """
+    if metric_name == "hamming":
+        differing: int = sum(map(ne, a, b))
+        return differing / len(a)
+    if metric_name == "cosine":
+        return cosine_distance(sum(map(bool, mismatch)), a, b)
+    distance = numeric_distance(metric_name)
+    plain = distance(a, b)
+    if plain < 1 or not any(mismatch):  # Codes are whole numbers, so below 1 they all match.
+        return plain
+    differences = [apart * (x != y) if apart else x - y for x, y, apart in zip(a, b, mismatch)]
+    return distance(differences, [0.0] * len(a))
+
+
+def numeric_distance(metric_name: str) -> Distance:
+    """Return the function that a metric applies to numeric columns."""
+    if metric_name == "manhattan":
+        return manhattan
+    return chebyshev if metric_name == "chebyshev" else dist
 
 
 def manhattan(a: Vector, b: Vector) -> float:
-    """Add up the differences."""
+    """Return the sum of the absolute differences."""
     return float(sum(map(abs, map(sub, a, b))))
 
 
 def chebyshev(a: Vector, b: Vector) -> float:
-    """Take the largest difference."""
+    """Return the largest absolute difference."""
     return float(max(map(abs, map(sub, a, b))))
 
 
-def hamming(a: Vector, b: Vector) -> float:
-    """Return the share of the columns that differ."""
-    differing: int = sum(map(ne, a, b))
-    return differing / len(a)
+def unit_vector(point: Vector, is_query: bool) -> list[float]:
+    """Scale a point to length 1, and give it two more axes.
 
+    A zero vector has no direction, so it points along one of those, at right angles to every
+    other vector: one axis is for queries, and the other for training points. Dividing by the
+    largest value first makes parallel points come out identical.
 
-def mixed(distance: Distance, mismatch: Vector, a: Vector, b: Vector) -> float:
-    """Measure a distance in which two different categories are a set way apart.
-
-    >>> mixed(manhattan, [0, 1], [0.5, 7], [0.25, 2])
-    1.25
+    >>> unit_vector([3, 4], is_query=False), unit_vector([0, 0], is_query=False)
+    ([0.6, 0.8, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0])
     """
-    plain = distance(a, b)
-    if plain < 1:  # codes are whole numbers, so none can differ
-        return plain
-    gaps = [apart * (x != y) if apart else x - y for x, y, apart in zip(a, b, mismatch)]
-    return distance(gaps, [0.0] * len(gaps))
+    largest = max(map(abs, point))
+    if largest == inf:  # Scaling a query overflowed. Its distances will be infinite too.
+        return [inf] * (len(point) + 2)
+    if largest == 0:
+        return [0.0] * len(point) + [float(is_query), float(not is_query)]
+    shrunk = [value / largest for value in point] + [0.0, 0.0]
+    length = hypot(*shrunk)
+    return [value / length for value in shrunk]
+
+
+def chord(codes: int, a: Vector, b: Vector) -> float:
+    """Return the Euclidean distance between unit vectors that `embed` starts with so many codes.
+
+    In different categories, one-hot values x and y lie on different axes. They add x^2 + y^2
+    to the squared distance, which is 2xy more than (x - y)^2.
+    """
+    extra = sum([2 * a[codes + i] * b[codes + i] for i in range(codes) if a[i] != b[i]])
+    return hypot(dist(a[codes:], b[codes:]), sqrt(extra))
+
+
+def cosine_distance(codes: int, a: Vector, b: Vector) -> float:
+    """Return 1 - cos(angle), which for unit vectors is half of their squared distance."""
+    length = chord(codes, a, b)
+    distance = length * length / 2
+    return 1.0 if abs(distance - 1) < 1e-14 else distance  # A right angle gives exactly 1.
 
 
 def one_hot(point: Vector, mismatch: Vector, levels: list[int]) -> list[float]:
@@ -64,179 +145,76 @@ def one_hot(point: Vector, mismatch: Vector, levels: list[int]) -> list[float]:
     return values
 
 
-def direction(point: Vector, is_query: bool) -> list[float]:
-    """Shrink a point to length 1.
-
-    A zero vector has no direction, so it gets an axis of its own, at right angles to all
-    others: one axis for rows, and another for queries. Dividing by the largest value first
-    makes parallel points come out identical.
-
-    >>> direction([3, 4], False), direction([0, 0], False)
-    ([0.6, 0.8, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0])
-    """
-    largest = max(map(abs, point))
-    if largest == inf:  # scaling a far query can overflow
-        raise DataError("the numbers are too large to measure a distance between them")
-    if largest == 0:
-        return [0.0] * len(point) + [float(is_query), float(not is_query)]
-    shrunk = [value / largest for value in point] + [0.0, 0.0]
-    length = hypot(*shrunk)
-    return [value / length for value in shrunk]
-
-
-def heading(point: Vector, mismatch: Vector, levels: list[int], is_query: bool) -> list[float]:
-    """Return a point's codes, then the direction that it would have if they were spelt out.
-
-    Of a column's many flags only one is not 0, so we keep that *height* alone. A new category
-    has none. The heights come before the quantities.
-
-    >>> heading([4, 7], mismatch=[0, 3], levels=[0, 9], is_query=False)
-    [7, 0.6, 0.8, 0.0, 0.0]
-    """
-    codes, heights, quantities = [], [], []
-    for value, apart, count in zip(point, mismatch, levels):
-        if count:
-            codes.append(value)
-            heights.append(apart * (value < count))
-        else:
-            quantities.append(value)
-    return codes + direction(heights + quantities, is_query)
-
-
-def chord(codes: int, a: Vector, b: Vector) -> float:
-    """Measure between two headings that start with so many codes.
-
-    In different categories, heights x and y stand at right angles. They are then x^2 + y^2
-    apart, squared, which is 2xy more than (x - y)^2.
-    """
-    extra = sum([2 * a[codes + at] * b[codes + at] for at in range(codes) if a[at] != b[at]])
-    return hypot(dist(a[codes:], b[codes:]), sqrt(extra))
-
-
-def cosine_from_chord(length: float) -> float:
-    """Between points of length 1, 1 - cosine is half the squared distance."""
-    distance = length * length / 2
-    return 1.0 if abs(distance - 1) < 1e-14 else distance  # a right angle, but for rounding
-
-
 class Metric:
-    """A distance, and what an engine may assume of it.
+    """Holds the embedded training points, and what an engine may assume of their distances.
 
-    Engines see points only after `place`. Between those, distance ** power is the sum, column
-    by column, of difference ** power. `report` turns that distance into the user's.
+    distance         the user's distance between an embedded point and an embedded query
+    engine_distance  a distance that ranks points in the same order, and has Minkowski `power`
+    numeric          `engine_distance` on the numeric columns alone
+    mismatch         for each embedded column, 0 if it is numeric
     """
 
-    power: float = 2
-    codes = 0  # the first so many columns are no coordinates, and only `distance` can use them
-    place_source = "point"  # how an exported file places its query, and measures a row
-    distance_source = "mixed(dist, MISMATCH, point, row)"
+    # This many of the first embedded columns are not axes, so a k-d tree must not split on them.
+    codes = 0
 
-    def __init__(self, points: Points) -> None:
+    def __init__(self, points: Points, name: str) -> None:
+        self.points = points
+        self.power = METRICS[name]
+        self.numeric = numeric_distance(name)
         self.mismatch = points.mismatch
-        self.distance = BY_POWER[self.power]
+        if name == "hamming":  # Every column is categorical, and they share a distance of 1.
+            self.mismatch = [1 / points.width] * points.width
+        self.distance = self.numeric
         if any(self.mismatch):
-            self.distance = partial(mixed, self.distance, self.mismatch)
+            self.distance = partial(measure, name, self.mismatch)
+        self.engine_distance = self.distance
 
-    def place(self, point: Vector, is_query: bool = False) -> Vector:
+    def embed(self, point: Vector, is_query: bool = False) -> Vector:
+        """Return a point in the form that the distances need."""
         return point
 
-    def place_rows(self, points: Points) -> Points:
-        return points
-
-    def apart(self, query: Vector) -> Vector:
-        """Say how far off a mismatch puts a row at the least, for each column of categories."""
+    def penalties(self, query: Vector) -> Vector:
+        """For each categorical column, return the least difference that a mismatch makes."""
         return list(filter(None, self.mismatch))
 
-    def report(self, found: list[tuple[float, int]]) -> list[tuple[float, int]]:
-        return found
 
-
-class Manhattan(Metric):
-    power = 1
-    distance_source = "mixed(manhattan, MISMATCH, point, row)"
-
-
-class Chebyshev(Metric):
-    power = inf
-    distance_source = "mixed(chebyshev, MISMATCH, point, row)"
-
-
-class Hamming(Manhattan):
-    """Every column counts as categories, which share a distance of 1 between them."""
-
-    distance_source = "hamming(point, row)"
+class CosineMetric(Metric):
+    """The engines search unit vectors by Euclidean distance, which grows with the angle."""
 
     def __init__(self, points: Points) -> None:
-        self.mismatch = [1 / points.width] * points.width
-        self.distance = hamming
+        self._embed = partial(embed, "cosine", mismatch=points.mismatch, levels=points.levels)
+        self.codes = codes = sum(map(bool, points.mismatch))
+        mismatch = [1.0] * codes + [0.0] * (points.width + 2)
+        super().__init__(Points(list(map(self.embed, points)), mismatch=mismatch), "cosine")
+        self.distance = partial(cosine_distance, codes)
+        self.engine_distance = partial(chord, codes) if codes else dist
+        self._smallest_hot_values = list(map(min, self.points.columns[codes : 2 * codes]))
+
+    def embed(self, point: Vector, is_query: bool = False) -> Vector:
+        return tuple(self._embed(point, is_query=is_query))
+
+    def penalties(self, query: Vector) -> Vector:
+        """A mismatch adds 2xy in `chord`, which is least for the row with the smallest x."""
+        return [sqrt(2 * x * y) for x, y in zip(self._smallest_hot_values, query[self.codes :])]
 
 
-class Cosine(Metric):
-    """Engines search the directions of the points, by Euclidean distance."""
-
-    place_source = "heading(point, MISMATCH, LEVELS, True)"
-
-    def __init__(self, points: Points) -> None:
-        self.heights, self.levels = points.mismatch, points.levels
-        self.codes = count = len(list(filter(None, self.levels)))
-        self.mismatch = [1.0] * count + [0.0] * (points.width + 2)
-        self.distance = partial(chord, count) if count else dist
-        self.distance_source = f"cosine_from_chord(chord({count}, point, row))"
-
-    def place(self, point: Vector, is_query: bool = False) -> Vector:
-        return tuple(heading(point, self.heights, self.levels, is_query))
-
-    def place_rows(self, points: Points) -> Points:
-        placed = Points(list(map(self.place, points)))
-        self.lowest = list(map(min, placed.columns[self.codes : 2 * self.codes]))
-        return placed
-
-    def apart(self, query: Vector) -> Vector:
-        """A mismatch adds least for the row whose height is lowest: see `chord`."""
-        return [sqrt(2 * x * y) for x, y in zip(self.lowest, query[self.codes :])]
-
-    def report(self, found: list[tuple[float, int]]) -> list[tuple[float, int]]:
-        return [(cosine_from_chord(length), row) for length, row in found]
-
-
-class Custom(Metric):
-    """The user's function. Nothing is known of it, so it has no power, and gets no codes."""
-
-    power = 0
+class CustomMetric(Metric):
+    """Wraps the user's function, which is given one-hot encoded points. Only a scan can use it."""
 
     def __init__(self, points: Points, function: Distance) -> None:
-        self.mismatch, self.levels = points.mismatch, points.levels
-        self.distance = partial(_checked, function)
-        if sum(self.levels) > MOST_FLAGS:
-            raise DataError(f"{sum(self.levels):,} categories are past the limit of {MOST_FLAGS:,}")
+        self.mismatch, self._levels = points.mismatch, points.levels
+        count = sum(self._levels)
+        if count > MAX_ONE_HOT_COLUMNS:
+            raise DataError(f"{count:,} categories are past the limit of {MAX_ONE_HOT_COLUMNS:,}")
+        self.points = Points(list(map(self.embed, points)))
+        self.distance = self.engine_distance = partial(_checked_distance, function)
 
-    def place(self, point: Vector, is_query: bool = False) -> Vector:
-        return tuple(one_hot(point, self.mismatch, self.levels))
-
-    def place_rows(self, points: Points) -> Points:
-        return Points(list(map(self.place, points)))
+    def embed(self, point: Vector, is_query: bool = False) -> Vector:
+        return tuple(one_hot(point, self.mismatch, self._levels))
 
 
-def _checked(function: Distance, a: Vector, b: Vector) -> float:
+def _checked_distance(function: Distance, a: Vector, b: Vector) -> float:
     distance = function(a, b)
-    if not distance >= 0:  # one NaN would silently spoil the order of all the rest
+    if not distance >= 0:  # This also catches NaN, which would silently spoil a sort.
         raise DataError(f"the metric returned {distance!r}, but a distance must be 0 or more")
     return float(distance)
-
-
-BY_POWER: dict[float, Distance] = {1: manhattan, 2: dist, inf: chebyshev}
-METRICS: dict[str, type[Metric]] = {
-    "euclidean": Metric,
-    "manhattan": Manhattan,
-    "chebyshev": Chebyshev,
-    "cosine": Cosine,
-    "hamming": Hamming,
-}
-
-
-def metric_for(points: Points, name: MetricName) -> Metric:
-    """Set up a metric for some training points."""
-    if callable(name):
-        return Custom(points, name)
-    check_choice("metric", name, METRICS)
-    return METRICS[name](points)

@@ -1,33 +1,33 @@
 # SPDX-License-Identifier: MIT
-"""Points: finite numbers in a rectangle, and the few things that we do to a whole column.
+"""Points: a rectangle of finite numbers, which can be read by row or by column.
 
 Whole numbers from 0 to 255, such as pixels, are *packed* as `bytes`. That is a sequence of
-numbers like any other, but small, and many steps on it run at C speed. The functions here take
-that shortcut when they can, so that their callers need not know about it.
+numbers like any other, but it is small, and many operations on it run at C speed.
 """
 
 from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import starmap
-from struct import Struct, unpack
+from struct import Struct, iter_unpack
 from typing import cast
 
+from ..core.scaling import scale
 from ..support.checks import Rows, Vector, as_rows
-from ..support.sequences import are_packed, extent, take, transpose
+from ..support.sequences import are_packed, extent, map_values, take, transpose
 
+# The bytes of -0.0, which equals 0.0 but is stored differently.
 MINUS_ZERO = Struct("d").pack(-0.0)
-FEW_ROWS = 1000  # that soon show whether a table is full of copies
 
 
 class Points:
-    """Give the rows or the columns; the other view is made when first asked for.
+    """Holds some points. Give their rows or their columns, and the other is made when needed.
 
-    A column of categories holds their codes, from 0, and `mismatch` says how far apart two
-    different ones are. For a column of quantities, its `mismatch` is 0.
+    A categorical column holds a code for each category, counted from 0. Its `mismatch` is the
+    distance between any two different categories. A numeric column has a `mismatch` of 0.
 
     >>> Points(columns=[[1.5, 2.5], [3.5, 4.5]]).rows
     [(1.5, 3.5), (2.5, 4.5)]
@@ -42,59 +42,97 @@ class Points:
     ) -> None:
         if columns:
             self.columns = columns
-            self.count, self.width = len(columns[0]), len(columns)
+            self._count, self.width = len(columns[0]), len(columns)
         else:
             self.rows = rows
-            self.count, self.width = len(rows), len(rows[0]) if rows else 0
+            self._count, self.width = len(rows), len(rows[0]) if rows else 0
         self.packed = are_packed(columns or rows)
         self.mismatch = mismatch or [0.0] * self.width
         self.names = names
+        self._format = f"{self.width}{'B' if self.packed else 'd'}"
 
     @cached_property
     def rows(self) -> Sequence[Vector]:
+        """The points, one by one."""
         return transpose(self.columns)
 
     @cached_property
     def columns(self) -> Sequence[Vector]:
+        """The values of each feature."""
         return transpose(self.rows)
 
     @cached_property
     def records(self) -> Sequence[bytes]:
-        """Each row as bytes, laid out as `layout` says. Floats take five times the memory."""
-        if self.packed:
+        """Each row as a string of bytes, which takes a quarter of the memory of a tuple of floats.
+
+        Equal rows have equal records.
+        """
+        if self.packed:  # Packed rows are strings of bytes already.
             return cast("Sequence[bytes]", self.rows)
-        pack = Struct(self.layout).pack
+        pack = Struct(self._format).pack
         records = list(starmap(pack, self))
-        if MINUS_ZERO in b"".join(records):  # adding 0 mends it, so equal rows have equal bytes
+        if MINUS_ZERO in b"".join(records):  # Adding 0.0 turns -0.0 into 0.0.
             records = [pack(*[value + 0.0 for value in row]) for row in self]
         return records
 
     @property
-    def layout(self) -> str:
-        """A record's format, for `struct`."""
-        return f"{self.width}{'B' if self.packed else 'd'}"
-
-    def row(self, row: int) -> Vector:
-        """Return one row, without making all the others."""
-        return self.records[row] if self.packed else unpack(self.layout, self.records[row])
-
-    def select(self, rows: Sequence[int]) -> Points:
-        """Return some of the points."""
-        records = take(self.records, rows)
-        joined = b"".join(records)
-        values = joined if self.packed else array("d", joined)
-        points = Points(columns=[values[place :: self.width] for place in range(self.width)])
-        points.records = records
-        return points
-
-    @property
     def levels(self) -> list[int]:
-        """The number of categories in each column, or 0 for a column of quantities."""
+        """The number of categories in each column, or 0 for a numeric column."""
         pairs = zip(self.columns, self.mismatch)
         return [int(extent(column)[1]) + 1 if apart else 0 for column, apart in pairs]
 
+    def unpack(self, rows: Iterable[int]) -> Iterator[Vector]:
+        """Yield some rows as tuples, without making tuples of all the others."""
+        return iter_unpack(self._format, b"".join(map(self.records.__getitem__, rows)))
+
+    def row(self, row: int) -> Vector:
+        """Return one row. It stays packed if the points are."""
+        return self.records[row] if self.packed else next(self.unpack([row]))
+
+    def select(self, rows: Sequence[int]) -> Points:
+        """Return the points in the given rows."""
+        records = take(self.records, rows)
+        joined = b"".join(records)
+        values = joined if self.packed else array("d", joined)
+        columns = [values[start :: self.width] for start in range(self.width)]
+        points = Points((), columns, self.mismatch, self.names)
+        points.records = records
+        return points
+
+    def duplicates(self) -> Sequence[Sequence[int]]:
+        """List the rows that hold each distinct point, in order of first appearance.
+
+        >>> Points([(5,), (1,), (5,)]).duplicates()
+        [[0, 2], [1]]
+        """
+        groups: dict[bytes, list[int]] = defaultdict(list)
+        for row, record in enumerate(self.records):
+            groups[record].append(row)
+        return list(groups.values())
+
+    def scaled(self, centres: Vector, spreads: Vector) -> Points:
+        """Return the points with each numeric value turned into (value - centre) / spread.
+
+        A categorical column keeps its codes, and its mismatch is divided by the spread instead.
+        Any column with a spread of 0 becomes a numeric column of zeros.
+
+        >>> points = Points([(10, 0), (30, 1)], mismatch=[0, 1]).scaled([10, 0], [20, 4])
+        >>> points.rows, points.mismatch
+        ([(0.0, 0), (1.0, 1)], [0.0, 0.25])
+        """
+        columns, mismatch = [], []
+        for column, apart, centre, spread in zip(self.columns, self.mismatch, centres, spreads):
+            mismatch.append(spread and apart / spread)
+            if mismatch[-1] or (centre, spread) == (0, 1):
+                columns.append(column)
+            elif spread == 0:
+                columns.append(bytes(len(column)))
+            else:
+                columns.append(map_values(column, partial(scale, centre=centre, spread=spread)))
+        return Points((), columns, mismatch, self.names)
+
     def __len__(self) -> int:
-        return self.count
+        return self._count
 
     def __iter__(self) -> Iterator[Vector]:
         """Go through the rows, without keeping them if they have not been made."""
@@ -102,19 +140,5 @@ class Points:
 
 
 def as_points(points: Rows) -> Points:
-    """Pass points through, or check rows and make points of them."""
+    """Return `Points` as they are. Check any other rows, and make `Points` of them."""
     return points if isinstance(points, Points) else Points(as_rows(points))
-
-
-def find_duplicates(rows: Sequence[Vector]) -> Sequence[Sequence[int]]:
-    """List the rows that hold each different point.
-
-    >>> find_duplicates([(5,), (1,), (5,)])
-    [[0, 2], [1]]
-    """
-    if all(len(set(some)) == len(some) for some in (rows[:FEW_ROWS], rows)):
-        return list(zip(range(len(rows))))
-    copies: dict[Vector, list[int]] = defaultdict(list)
-    for row, point in enumerate(rows):
-        copies[point].append(row)
-    return list(copies.values())

@@ -1,2 +1,2 @@
 # SPDX-License-Identifier: MIT
-"""What every other folder needs: errors, checks, points, scores, text, files and processes."""
+"""What the other folders share: errors, checks, sequences, text, files, progress and processes."""

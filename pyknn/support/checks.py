@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Check what callers hand in, once, so that the code behind can trust it."""
+"""Check the settings and data that callers pass in, so that the rest of the code can trust them."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ from .errors import DataError, UsageError
 Vector = Sequence[float]
 Rows = Iterable[Iterable[float]]
 
-LARGEST_TARGET = 1e100  # so that it can be squared
-BYTE = {value: value for value in range(256)}  # 7.0 finds 7; 7.5 and 300 find nothing
+# The largest size of a regression target. The square of a larger one could overflow.
+LARGEST_TARGET = 1e100
+# Looking a number up here turns 7.0 into 7, and fails if the number does not fit in a byte.
+BYTE = {value: value for value in range(256)}
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -30,7 +32,7 @@ def check_count(name: str, value: object, least: int = 1) -> int:
 
 
 def check_size(name: str, value: float, zero: bool = True) -> float:
-    """Return a setting that must be a finite number, and not negative, or refuse it."""
+    """Return a setting as a float if it is finite and positive, or is 0 where `zero` allows."""
     if not are_finite([value]) or not 0 <= value < 1e100 or not (value or zero):
         raise UsageError(f"{name} must be a number {'from' if zero else 'above'} 0, not {value!r}")
     return float(value)
@@ -44,12 +46,12 @@ def check_k(k: object, rows: int) -> int:
     return k
 
 
-def check_pairs(points: Sized, answers: Sized) -> None:
-    """Refuse training data unless there are some points, each with one answer."""
+def check_pairs(points: Sized, targets: Sized) -> None:
+    """Refuse training data unless there are some points, each with one target."""
     if not points:
         raise DataError("there are no points to learn from")
-    if len(answers) != len(points):
-        raise DataError(f"there are {len(points)} points, but {len(answers)} answers")
+    if len(targets) != len(points):
+        raise DataError(f"there are {len(points)} points, but {len(targets)} targets")
 
 
 def check_width(query: int, training: int) -> None:
@@ -59,14 +61,14 @@ def check_width(query: int, training: int) -> None:
 
 
 def are_finite(values: Iterable[float]) -> bool:
-    """Say whether some values are all ordinary numbers."""
+    """Say whether some values are all numbers, and none is infinite or NaN."""
     try:
         return all(map(isfinite, values))
     except (TypeError, ValueError, OverflowError):
         return False
 
 
-def as_list(values: Any, what: str) -> list[Any]:
+def as_list(values: object, what: str) -> list[Any]:
     """Return the items of any iterable, or of an array or a frame, as plain values."""
     if hasattr(values, "toarray"):
         raise DataError(f"{what} are a sparse matrix, which is not supported: call toarray()")
@@ -78,7 +80,7 @@ def as_list(values: Any, what: str) -> list[Any]:
 
 
 def as_vector(values: Iterable[float]) -> Vector:
-    """Return finite numbers, packed if they fit in bytes (see points.py), or else as floats."""
+    """Return finite numbers, as bytes if they all fit (see sequences.py), or else as floats."""
     if not isinstance(values, (list, tuple)):
         values = as_list(values, "a point")
     try:
@@ -86,8 +88,8 @@ def as_vector(values: Iterable[float]) -> Vector:
     except (KeyError, TypeError):
         if are_finite(values):
             return tuple(map(float, values))
-    stray = next(value for value in values if not are_finite([value]))
-    raise DataError(f"{stray!r:.60} is not a finite number")
+    wrong = next(value for value in values if not are_finite([value]))
+    raise DataError(f"{wrong!r:.60} is not a finite number")
 
 
 def as_rows(points: Rows) -> list[Vector]:
@@ -107,22 +109,22 @@ def as_rows(points: Rows) -> list[Vector]:
             rows.append(row)
     except DataError as error:
         raise DataError(f"row {len(rows)} of the points: {error}") from None
-    if len(set(map(type, rows))) > 1:  # equal rows must look equal, so all take one form
+    if len(set(map(type, rows))) > 1:  # Equal rows compare equal only if they have one type.
         return [tuple(map(float, row)) for row in rows]
     return rows
 
 
-def as_answers(values: Iterable[object], what: str) -> list[Any]:
-    """Return one answer for each row. They may come as an array or a frame of one column."""
-    answers = as_list(values, what)
+def as_column(values: Iterable[object], what: str) -> list[Any]:
+    """Return one value for each row. They may come as an array or a frame of one column."""
+    column = as_list(values, what)
     if getattr(values, "shape", ())[1:] == (1,):
-        return [answer for [answer] in answers]
-    return answers
+        return [value for [value] in column]
+    return column
 
 
 def as_labels(values: Iterable[object]) -> list[Any]:
-    """Check that labels are all there, and that they sort."""
-    labels = as_answers(values, "the labels")
+    """Check that no label is missing, and that the labels can be sorted."""
+    labels = as_column(values, "the labels")
     try:
         classes = set(labels)
         for label in classes:
@@ -136,7 +138,7 @@ def as_labels(values: Iterable[object]) -> list[Any]:
 
 def as_targets(values: Iterable[object]) -> list[float]:
     """Check that regression targets are plain numbers, small enough to be squared."""
-    targets = as_answers(values, "the targets")
+    targets = as_column(values, "the targets")
     if are_finite(targets) and max(map(abs, targets), default=0) <= LARGEST_TARGET:
         return list(map(float, targets))
     row = next(n for n, y in enumerate(targets) if not are_finite([y]) or abs(y) > LARGEST_TARGET)

@@ -28,6 +28,10 @@ class FitError(Error):
     """Gradient descent found no usable parameters."""
 
 
+class ConvergenceWarning(UserWarning):
+    """Gradient descent stopped before it reached a minimum of the cost."""
+
+
 def _as_keyword(name: str, value: object) -> str:
     return f"{name}=" if value is None else f"{name}={value!r}"
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Write a file so that it is either all new or untouched."""
+"""Write a file atomically: afterwards it is either completely new or untouched."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ Path = Union[str, "os.PathLike[str]"]
 
 @contextmanager
 def replacing(path: Path, executable: bool = False) -> Iterator[BinaryIO]:
-    """Write to a neighbouring file, and rename it to `path` only if all goes well."""
-    # A device or a pipe holds nothing to replace, and a stream may be appending to a log.
+    """Write to a temporary file in the same folder, and rename it to `path` only if all goes well."""
+    # Devices, pipes and standard streams cannot be replaced by renaming, so append to them.
     is_stream = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     if is_stream or (os.path.exists(path) and not os.path.isfile(path)):
         with open(path, "ab") as device:

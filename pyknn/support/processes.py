@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-"""Do one piece of work for many items: here, in processes of our own, or on any executor.
+"""Call a function on many items: in this process, in worker processes, or on any executor.
 
-Results come back in the order of the items, so they never depend on who did the work.
+Results come back in the order of the items, so they never depend on where the work was done.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from time import perf_counter
-from typing import Any, Callable, Literal, Protocol, TypeVar, Union
+from typing import Callable, Literal, Protocol, TypeVar, Union
 
 from .checks import check_count
 from .progress import listener
@@ -21,15 +21,20 @@ from .sequences import Item
 Result = TypeVar("Result")
 Jobs = Union[int, Literal["auto"]]
 
-TRIAL_SECONDS = 0.003  # work done here first, to learn how long the rest would take
-WORKER_SECONDS = 0.01 if sys.platform == "linux" else 0.4  # the work that repays a process
-BATCHES = 25  # for each process, so that progress can be shown
+# With jobs="auto", this process works alone for this long, to estimate how long the rest will take.
+TRIAL_SECONDS = 0.003
+# A worker is started only if it will have this much work. Linux can fork, which is much faster.
+WORKER_SECONDS = 0.01 if sys.platform == "linux" else 0.4
+# Each process gets its items in this many batches, so that progress can be shown between them.
+BATCHES = 25
 
 
 class Executor(Protocol):
     """Any `concurrent.futures.Executor`. All that we use of it is `map`."""
 
-    def map(self, task: Callable[[Any], Any], batches: Iterable[Any], /) -> Iterable[Any]: ...
+    def map(
+        self, task: Callable[[Item], Result], batches: Iterable[Item], /
+    ) -> Iterable[Result]: ...
 
 
 def parallel_map(
@@ -40,9 +45,9 @@ def parallel_map(
 ) -> list[Result]:
     """Return `[work(item) for item in items]`.
 
-    `jobs` is the number of processes, this one included; "auto" uses each core that will
-    pay its way. With an `executor`, `work` and the model inside it travel with each batch,
-    so there are only `jobs` batches; or if `jobs` is left alone, one for each core here.
+    `jobs` is the number of processes, this one included; "auto" uses as many cores as will
+    save time. An `executor` is sent `work`, and the model inside it, with every batch. So it gets
+    only `jobs` batches, or one for each local core if `jobs` is 1.
 
     >>> parallel_map(abs, [-1, 2, -3])
     [1, 2, 3]
@@ -68,7 +73,7 @@ def parallel_map(
         if executor is not None:
             mapper = executor.map
         elif workers > 1:
-            from .workers import map_in_processes  # slow to import, and seldom needed
+            from .workers import map_in_processes  # Most jobs never need this slow import.
 
             mapper = partial(map_in_processes, workers, cleanup)
         for done in mapper(partial(_each, work), batches):

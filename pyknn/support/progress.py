@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Long jobs say how far they are. Nobody hears it unless a listener has been set."""
+"""Long jobs report their progress to a listener, which the command line sets."""
 
 from contextvars import ContextVar
 from typing import Callable
 
-# Call `listener.get()("searching: 40%")`. The default listener does nothing with the line.
+# Report with `listener.get()("searching: 40%")`. The default, `len`, ignores the message.
 listener: ContextVar[Callable[[str], object]] = ContextVar("listener", default=len)

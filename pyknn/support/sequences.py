@@ -16,9 +16,12 @@ from typing import Any, Callable, TypeVar
 from .checks import Vector
 
 Item = TypeVar("Item")
+Key = TypeVar("Key")
 
+# Every value that a packed column can hold, in order.
 ALL_BYTES = bytes(range(256))
-FEW_COLUMNS = 8
+# With more packed columns than this, transposing twice is faster than picking from each column.
+MANY_PACKED_COLUMNS = 8
 
 
 def are_packed(vectors: Sequence[Sequence[object]]) -> bool:
@@ -35,13 +38,15 @@ def transpose(vectors: Sequence[Any]) -> list[Any]:
     return [joined[start::stride] for start in range(stride)]
 
 
-def take(values: Sequence[Item] | Mapping[Any, Item], rows: Sequence[Any]) -> Sequence[Item]:
-    """Pick values by position, or by key.
+def take(values: Sequence[Item] | Mapping[Key, Item], keys: Sequence[object]) -> Sequence[Item]:
+    """Pick values by their indexes or keys. Bytes and arrays keep their compact type.
 
     >>> take("abcd", [3, 0]), take(b"abcd", [3, 0])
     (('d', 'a'), b'da')
     """
-    picked: Any = itemgetter(*rows)(values) if len(rows) > 1 else [values[row] for row in rows]
+    source: Any = values
+    # `itemgetter` is the fastest way, but it returns a tuple only for two or more keys.
+    picked: Any = itemgetter(*keys)(source) if len(keys) > 1 else [source[key] for key in keys]
     if isinstance(values, array):
         picked = array(values.typecode, picked)
     if isinstance(values, bytes):
@@ -51,16 +56,17 @@ def take(values: Sequence[Item] | Mapping[Any, Item], rows: Sequence[Any]) -> Se
 
 
 def take_rows(columns: Sequence[Sequence[Item]], rows: Sequence[int]) -> list[Sequence[Item]]:
-    """Pick the same rows from each column. Many packed columns are quicker to cut up by row."""
-    if rows and len(columns) > FEW_COLUMNS and are_packed(columns):
+    """Pick the same rows from each column."""
+    if rows and len(columns) > MANY_PACKED_COLUMNS and are_packed(columns):
         return transpose(take(transpose(columns), rows))
     return [take(column, rows) for column in columns]
 
 
 def distinct_values(column: Vector) -> Vector:
-    """Return a column's values, without their repeats if that is quick."""
-    if isinstance(column, bytes):  # find the bytes that are absent, then those that are not
-        return ALL_BYTES.translate(None, ALL_BYTES.translate(None, column))
+    """Return the distinct values of a packed column. Any other column is returned as it is."""
+    if isinstance(column, bytes):
+        absent = ALL_BYTES.translate(None, column)  # This deletes the values that it holds.
+        return ALL_BYTES.translate(None, absent)
     return column
 
 
@@ -71,13 +77,13 @@ def extent(column: Vector) -> tuple[float, float]:
 
 
 def map_values(column: Vector, change: Callable[[Vector], list[float]]) -> Vector:
-    """Apply a function that changes each value of a column, to each different value if quick.
+    """Change each value of a column. In a packed one, each distinct value is changed only once.
 
     >>> map_values(bytes([4, 4, 2]), lambda values: [value / 2 for value in values])
     [2.0, 2.0, 1.0]
     """
     values = distinct_values(column)
-    if values is column:  # from an array, a row's floats are made together, and lie together
+    if values is column:
         return array("d", change(column))
     changed = dict(zip(values, change(values)))
     return list(map(changed.__getitem__, column))

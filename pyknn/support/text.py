@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Small helpers for reading what people write, and for writing to them."""
+"""Compare names as people would, and format text for messages and reports."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from unicodedata import category, combining, east_asian_width, normalize
 
 
 def fold(name: str) -> str:
-    """Reduce a name to what is compared, so that case and spacing do not matter."""
+    """Fold case, spacing and Unicode forms, so that names which differ only in those are equal."""
     return " ".join(normalize("NFKC", name).casefold().split())
 
 
 def case_clash(texts: Iterable[str]) -> tuple[str, str] | None:
-    """Find two spellings of what may be one word.
+    """Find two texts that differ only in case, spacing or Unicode form.
 
     >>> case_clash(["no", "yes", "Yes"])
     ('Yes', 'yes')
@@ -48,7 +48,7 @@ def some_of(names: Sequence[str], most: int = 6) -> str:
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that text cannot act on a terminal or break XML.
+    """Escape control characters, so that text cannot act on a terminal or break XML.
 
     >>> print(printable("a\\x1b[2Jb"))
     a\\x1b[2Jb
@@ -64,7 +64,7 @@ def _is_control(letter: str) -> bool:
 
 
 def width(text: str) -> int:
-    """Count the cells that text takes up: two for a wide character, none for an accent."""
+    """Count the terminal columns that text fills: two for a wide character, none for an accent."""
     if text.isascii():
         return len(text)
     letters = [letter for letter in text if not combining(letter)]
@@ -72,7 +72,7 @@ def width(text: str) -> int:
 
 
 def shorten(text: str, most: int) -> str:
-    """Fit text into so many cells. The middle goes, since long labels often differ at the end.
+    """Cut text to a width. The middle is removed, since long labels often differ at the end.
 
     >>> shorten("a very long label, part 2", 12)
     'a ver..art 2'
@@ -96,7 +96,7 @@ def brief(value: object) -> str:
 
 
 def align(rows: Sequence[Sequence[str]], left: int = 1) -> list[str]:
-    """Line rows up in columns: the first few to the left, and the rest to the right.
+    """Line rows up in columns. The first `left` columns are aligned left, and the rest right.
 
     >>> align([["ab", "1"], ["c", "22"]])
     ['ab   1', 'c   22']

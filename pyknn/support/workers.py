@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Child processes that each do a share of some batches, and send the results up a pipe.
+"""Worker processes, which each run a task on some batches and send the results through a pipe.
 
 `multiprocessing` is not used. It would run the user's script again in each child on Windows and
 macOS, and would fix the start method for the whole program.
@@ -13,12 +13,14 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import IO, Any, Callable
+from typing import IO, Callable, TypeVar
 
 from .progress import listener
+from .sequences import Item
 
-Task = Callable[[Any], Any]
+Result = TypeVar("Result")
 
+# A fresh Python runs this script, to receive its work and start serving.
 _BOOT = """
 import pickle, sys
 sys.path[:] = pickle.load(sys.stdin.buffer)
@@ -29,9 +31,9 @@ serve(task, batches, pipe)
 
 
 def map_in_processes(
-    workers: int, cleanup: ExitStack, task: Task, batches: Sequence[object]
-) -> Iterator[Any]:
-    """Act as `Executor.map`, dealing the batches round this process and some children.
+    workers: int, cleanup: ExitStack, task: Callable[[Item], Result], batches: Sequence[Item]
+) -> Iterator[Result]:
+    """Act as `Executor.map`, giving batches in turn to this process and to each child.
 
     A child's error is raised here. If it cannot start, or is killed, its work is done here.
     """
@@ -51,8 +53,8 @@ def map_in_processes(
         yield result
 
 
-def _serve(task: Task, batches: Sequence[object], pipe: IO[bytes]) -> None:
-    """Work as a child. If the parent has gone, the next write ends it."""
+def _serve(task: Callable[[Item], object], batches: Sequence[Item], pipe: IO[bytes]) -> None:
+    """Do a worker's batches. If the parent has gone, the next write fails and ends the worker."""
     listener.set(len)
     for batch in batches:
         try:
@@ -63,7 +65,7 @@ def _serve(task: Task, batches: Sequence[object], pipe: IO[bytes]) -> None:
         pipe.flush()
 
 
-def _fork(task: Task, batches: Sequence[object], cleanup: ExitStack) -> IO[bytes]:
+def _fork(task: Callable[[Item], object], batches: Sequence[Item], cleanup: ExitStack) -> IO[bytes]:
     """Start a copy of this process, which already holds the work."""
     reading, writing = os.pipe()
     pipe = cleanup.enter_context(open(reading, "rb"))  # noqa: SIM115
@@ -80,17 +82,20 @@ def _fork(task: Task, batches: Sequence[object], cleanup: ExitStack) -> IO[bytes
     return pipe
 
 
-def _spawn(task: Task, batches: Sequence[object], cleanup: ExitStack) -> IO[bytes]:
+def _spawn(
+    task: Callable[[Item], object], batches: Sequence[Item], cleanup: ExitStack
+) -> IO[bytes]:
     """Start a fresh Python, and send it the work."""
     from subprocess import DEVNULL, PIPE, Popen
 
-    if hasattr(sys, "frozen"):  # then the executable is the user's program
+    if hasattr(sys, "frozen"):  # In a frozen program, the executable is not Python.
         raise OSError("there is no Python to start")
     work = pickle.dumps(sys.path) + pickle.dumps((_serve, task, batches))
     command = [sys.executable, "-I", "-c", _BOOT]
-    child: Any = cleanup.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+    child = cleanup.enter_context(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
     cleanup.callback(child.kill)
+    if not (child.stdin and child.stdout):
+        raise OSError("the worker has no pipes")
     with child.stdin:
         child.stdin.write(work)
-    pipe: IO[bytes] = child.stdout
-    return pipe
+    return child.stdout

@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""Take a table of Python values apart: a data frame, or a list of dictionaries or of lists."""
+"""Take apart a table of Python values: a data frame, or a list of dictionaries or of lists.
+
+Frames from pandas and polars are recognised by their attributes, so neither has to be installed.
+"""
 
 from __future__ import annotations
 
@@ -9,31 +12,36 @@ from typing import Any
 
 from ..support.checks import as_list
 from ..support.errors import DataError, UsageError
-from .kinds import DAY
+from .dates import DAY
 
 
-def columns_of(rows: Any, names: Any) -> tuple[Sequence[Sequence[object]], Iterable[object] | None]:
-    """Return the columns, or none if the rows are uneven; and their names, if they have any."""
-    if hasattr(rows, "columns"):  # a frame's columns each have a type of their own
+def columns_of(
+    rows: Any, names: Iterable[object] | None
+) -> tuple[Sequence[Sequence[object]], Iterable[object] | None]:
+    """Return the columns and their names, if they have any. Ragged rows give no columns."""
+    if hasattr(rows, "columns"):  # A frame is read by column, since each has a type of its own.
         if len(set(rows.columns)) < len(rows.columns):
             raise DataError("the frame has two columns of one name")
         columns = [rows[name].to_list() for name in rows.columns]
         return columns, rows.columns if names is None else names
     rows = as_list(rows, "the rows")
     if all(isinstance(row, Mapping) for row in rows):
-        names = dict.fromkeys(chain.from_iterable(rows))
+        names = dict.fromkeys(chain(*rows))
         rows = [map(row.get, names) for row in rows]
     if any(isinstance(row, (str, Mapping)) for row in rows):
         raise UsageError("give a table from read_table, or a list of rows")
     rows = [as_list(row, "a row") for row in rows]
-    is_even = len(set(map(len, rows))) == 1
-    return list(zip(*rows)) if is_even else [], names
+    is_ragged = len(set(map(len, rows))) > 1
+    return [] if is_ragged else list(zip(*rows)), names
 
 
-def declared_categories(rows: Any) -> list[int]:
-    """Return the places of the columns that a frame says are categories."""
-    types = [str(dtype).lower() for dtype in getattr(rows, "dtypes", ())]
-    return [place for place, name in enumerate(types) if name.startswith(("categor", "enum"))]
+def declared_categories(rows: object) -> list[int]:
+    """Return the positions of the columns that a frame declares to be categorical."""
+    return [
+        position
+        for position, dtype in enumerate(getattr(rows, "dtypes", ()))
+        if str(dtype).lower().startswith(("categor", "enum"))
+    ]
 
 
 def row_names(rows: Any, count: int) -> list[str]:
@@ -43,8 +51,8 @@ def row_names(rows: Any, count: int) -> list[str]:
     return [f"row {row}" for row in range(count)]
 
 
-def as_cell(value: Any) -> str:
-    """Write a value as a file would hold it. A duration, like a date, counts days."""
+def as_cell(value: object) -> str:
+    """Write a value as a file would hold it. A duration, like a date, is counted in days."""
     if hasattr(value, "total_seconds"):
         value = value.total_seconds() / DAY
     return "" if value is None else str(value).replace("\0", "")

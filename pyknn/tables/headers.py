@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""Is the first row a header? It is if it has words above columns of numbers or dates."""
+"""Header detection: does the first row name the columns, or is it data?
+
+The main sign of a header is words above columns of numbers or dates. A table of nothing but text,
+and a header of numbers, each need a rule of their own.
+"""
 
 from __future__ import annotations
 
@@ -7,72 +11,95 @@ import re
 from collections.abc import Collection, Sequence
 from itertools import chain, starmap
 
-from ..support.errors import DataError
 from ..support.text import fold
-from .columns import stands_for_no_number, tidy
+from .columns import is_missing_number, tidy
+from .dialects import TextRow
 from .kinds import kind_of_cell, unit_of
-from .rows import Row
+from .problems import LineError, say_either
 
+# A column with one of these names is the default target, so a row that has one is a header.
 TARGET_NAMES = ("label", "class", "target")
-JUDGED_ROWS = 12  # that show a column's kind
-JUDGED_COLUMNS = 50
+# This many cells of a column are enough to show whether it holds numbers or dates.
+COMPARED_ROWS = 12
+# This many cells of the first row are compared with the cells below them.
+COMPARED_COLUMNS = 50
+# Consecutive numbers in a header are taken to be years if they are above this.
 EARLIEST_YEAR = 1000
 
 
-def is_header(first: Row, body: Sequence[Row], known: Collection[str], line: int) -> bool:
-    """Decide whether the first row names the columns. `known` are names that we expect.
+def is_header(
+    top: TextRow, body: Sequence[TextRow], known_names: Collection[str], line: int
+) -> bool:
+    """Decide whether the top row names the columns, or raise an error if that is ambiguous.
 
     >>> is_header(["x", "y"], [["1", "2"]], (), 1), is_header(["1", "a"], [["2", "b"]], (), 1)
     (True, False)
     """
-    columns = list(zip(*body)) or [()] * len(first)
-    novel = [cell for cell, column in zip(first, columns) if cell not in column]
-    names = {*map(fold, known), *TARGET_NAMES}
-    if any(fold(cell) in names and not kind_of_cell(cell) for cell in novel):
+    columns = list(zip(top, *body))
+    # A name does not usually occur again as a value in its own column.
+    unrepeated = [cell for cell, *below in columns if cell not in below]
+    expected = {*map(fold, known_names), *TARGET_NAMES}
+    if any(fold(cell) in expected and not kind_of_cell(cell) for cell in unrepeated):
         return True
-    words, values = [], []  # the cells above numbers and dates that are unlike them, and like them
-    for cell, column in zip(first[:JUDGED_COLUMNS], columns):
-        kinds = [kind_of_cell(other) for other in column[-JUDGED_ROWS:] if _is_filled(other)]
-        usual = max(kinds, key=kinds.count, default="")
-        if usual and kind_of_cell(cell) == usual:
-            values.append((cell, column))
-        elif usual and _is_filled(cell):
-            words.append(cell)
-    if not words and not values:  # all text: a header's cells and units do not come up again
+    all_unrepeated = unrepeated == top
+    alike, unlike = _compare_with_columns(columns)
+    if not alike and not unlike:
+        # In a table of text, the top row is data if it has a number, or a unit of the last row.
         units = set(map(unit_of, chain(*body[-1:]))) - {""}
-        is_data = any(kind_of_cell(cell) or unit_of(cell) in units for cell in first)
-        return len(novel) == len(first) and not is_data and not known
-    # Frames and yearly figures have headers that count: 0, 1, 2 or 2019, 2020.
-    numbers = [int(cell) for cell, _ in values if re.fullmatch(r"\d{1,4}", cell)]
-    rising = len(numbers) == len(values) > 1 and numbers == sorted(set(numbers))
-    counting = rising and numbers[-1] - numbers[0] == len(numbers) - 1
-    if words:
-        mistyped = words[0][0].isdigit() and len(novel) < len(first)
-        if (counting or not values) and not mistyped:
+        is_data = any(kind_of_cell(cell) or unit_of(cell) in units for cell in top)
+        return all_unrepeated and not is_data and not known_names
+    # Numbers may be names too, if they rise from left to right: 0, 1, 2 or 2019, 2020.
+    numbers = [int(cell) for cell, _ in alike if re.fullmatch(r"\d{1,4}", cell)]
+    rising = len(numbers) == len(alike) > 1 and numbers == sorted(set(numbers))
+    consecutive = rising and numbers[-1] - numbers[0] == len(numbers) - 1
+    if unlike:
+        word = unlike[0]
+        is_mistyped_number = word[0].isdigit() and not all_unrepeated
+        if (consecutive or not alike) and not is_mistyped_number:
             return True
-        raise DataError(
-            f"line {line}, column {first.index(words[0]) + 1}: {words[0]!r:.60} is unlike the "
-            "cells below it, but its row looks like data. Say --header or --no-header"
+        raise LineError(
+            f"{line}, column {top.index(word) + 1}",
+            f"{word!r:.60} is unlike the cells below it, but its row looks like data. "
+            + say_either("header", True, False),
         )
-    if counting and first[:2] == ["", "0"] and len(set(columns[0])) == len(body):
-        return True  # they stand beside a frame's row names
-    from_frame = counting and numbers[:3] == [0, 1, 2]
-    if from_frame and all("." in "".join(column) for column in columns[:2]):
+    # pandas names columns 0, 1, 2 by default, and puts an empty name above its unique row names.
+    if consecutive and top[:2] == ["", "0"] and len({row[0] for row in body}) == len(body):
         return True
-    if not rising or not all(starmap(_stands_apart, values)):
+    counts_from_zero = consecutive and numbers[:3] == [0, 1, 2]
+    if counts_from_zero and all("." in "".join(below) for _, *below in columns[:2]):
+        return True
+    if not rising or not all(starmap(_is_outlier, alike)):
         return False
-    if from_frame or (counting and numbers[0] > EARLIEST_YEAR):
+    if counts_from_zero or (consecutive and numbers[0] > EARLIEST_YEAR):
         return True
-    raise DataError(f"line {line}: is it a header of numbers? Say --header or --no-header")
+    raise LineError(line, f"is it a header of numbers? {say_either('header', True, False)}")
 
 
-def _is_filled(cell: str) -> bool:
-    return not stands_for_no_number(tidy(cell))
+def _compare_with_columns(
+    columns: Sequence[Sequence[str]],
+) -> tuple[list[tuple[str, TextRow]], TextRow]:
+    """Sort the top cells of the columns of numbers or dates by whether they are of that kind too.
+
+    Return those that are, each with the cells below it, and then those that are not.
+    """
+    alike, unlike = [], []
+    for cell, *below in columns[:COMPARED_COLUMNS]:
+        kinds = list(map(kind_of_cell, filter(_has_value, below[-COMPARED_ROWS:])))
+        if usual_kind := max(kinds, key=kinds.count, default=""):
+            if kind_of_cell(cell) == usual_kind:
+                alike.append((cell, below))
+            elif _has_value(cell):
+                unlike.append(cell)
+    return alike, unlike
 
 
-def _stands_apart(cell: str, column: Sequence[str]) -> bool:
+def _has_value(cell: str) -> bool:
+    return not is_missing_number(tidy(cell))
+
+
+def _is_outlier(cell: str, below: Sequence[str]) -> bool:
     """Say whether a number is farther from those below it than they are from each other."""
-    values = [float(other) for other in column if re.fullmatch(r"-?\d*\.?\d+", other)]
+    values = [float(other) for other in below if re.fullmatch(r"-?\d*\.?\d+", other)]
     if len(values) <= 3:
         return False
     spread = max(values) - min(values)

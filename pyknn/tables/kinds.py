@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-"""The kinds of column: number, true/false, date and category. Each reads a cell and shows one."""
+"""The kinds (data types) of column: number, true/false, date and category.
+
+A kind reads one cell at a time. Choosing the kind for a whole column is the job of inference.py.
+"""
 
 from __future__ import annotations
 
@@ -7,56 +10,75 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..support.text import brief
+from .dates import DAY as DAY
+from .dates import read_iso_date, read_iso_time
 
+# The names of the kinds, as model files store them.
+KINDS = ("number", "truth", "date", "category")
+# The value of each way to write true or false, in lower case.
 TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "on", "1", "1.0"], 1.0)
 TRUTHS |= dict.fromkeys(["false", "f", "no", "n", "off", "0", "0.0"], 0.0)
+# The first three letters of the name of each month.
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-PIVOT = 69  # a year of two digits is in the 1900s from here on, as for strptime
-DAY = 86_400  # seconds
-LONGEST_CELL = 60  # characters, in a date or in a number with marks and a unit
+# Two-digit years from this one up are in the 1900s, and lower ones in the 2000s, as in strptime.
+PIVOT_YEAR = 69
+# Dates and formatted numbers are no longer than this, which keeps the patterns quick on long text.
+LONGEST_CELL = 60
+# This table for str.translate swaps commas and points, so that 1.234,5 becomes 1,234.5.
 SWAP_MARKS = str.maketrans(",.", ".,")
 
-# A number as people dress it up: $1,200.50, 1.234,5, 12 kg, 45%, (300).
-_DRESSED = r"""(?x)
+# This matches a formatted number, such as $1,200.50, 1.234,5, 12 kg, 45% or (300).
+_FORMATTED_NUMBER = r"""(?x)
     (?P<sign>[-+(]?) (?P<currency>[A-Z]{0,2}[$£¥₠-₿] | [A-Z]{3}(?=\s) | Rs\.? | ) \s*
     (?P<late_sign>[-(]?) (?P<digits>[.,]?\d([\d.,'’\s]*\d)? ([eE](-\d+|\+?\d\d?))?) \s?
     (?P<unit>[^\W\d_]{1,12}([ /][^\W\d_]{1,12}){0,2}[23.]? | [%‰°$£¥₠-₿"'][CF]? | ) \)?
 """
-_ACCOUNTING_ZERO = r"(?=.*[$£¥₠-₿])([A-Z]{0,2}[$£¥₠-₿])?\s*-\s*([$£¥₠-₿])?"  # Excel's "$ -"
-# Its digits, if the decimal mark is a point: any other marks must stand between thousands.
-_GROUPED = r"[-+]?([1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|\d*)(\.\d+)?([eE].*)?"
+# This matches a dash beside a currency sign, "$ -", which is how accountants write zero.
+_ACCOUNTING_ZERO = r"(?=.*[$£¥₠-₿])([A-Z]{0,2}[$£¥₠-₿])?\s*-\s*([$£¥₠-₿])?"
+# This matches digits with an optional decimal point, where any other marks separate thousands.
+_GROUPED_DIGITS = r"[-+]?([1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|\d*)(\.\d+)?([eE].*)?"
 
-# A day, a time with perhaps a zone, or both. Only after a T may a time go without colons.
-_MOMENT = r"""(?ix) (?P<day>.*?) (
+# This splits a cell into a day and a time, either of which may be absent. A time needs its colons
+# unless it follows a T, and may have am or pm and an offset from UTC.
+_DAY_AND_TIME = r"""(?ix) (?P<day>.*?) (
     ((^|,?\ +)(?=\d\d?:) | (?<=\d)T)
     (?P<hour>2[0-4]|[01]?\d) :?(?P<minute>[0-5]\d) (:?(?P<second>\d\d(\.\d+)?))?
-    \s?(?P<half>[ap]m)? \s?(Z|UTC|GMT)? ((?P<zone>[-+]\d\d) :?(?P<zone_minutes>\d\d)?)?
+    \s?((?P<am>am)|(?P<pm>pm))? \s?(Z|UTC|GMT)? (?P<offset>[-+]\d\d :?(\d\d)?)?
 )?"""
-_MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"  # in short or in full
-_TH = "(st|nd|rd|th)?"
-# The ways to write a day, each with the order that a column must be known to have, if any:
-# 2024-05-02, 20240502, 2/5/24, 5/2/24, 2 May 2024, May 2, 2024, May 2024 or 05/2024, and May-24.
-_DAYS = {
+# This matches the name of a month, in short or in full.
+_MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+# These match the ways to write a day. A pattern with "dmy" (day first) or "mdy" (month first)
+# beside it is used only for a column that has that order.
+_DAY_FORMATS = {
+    # 2024-05-02, 2024-May-02 or 2024-05
     rf"(?P<year>\d\d\d\d)[-/.](?P<month>\d\d?|{_MONTH})([-/.](?P<day>\d\d?))?": "",
+    # 20240502
     r"(?P<year>\d\d\d\d)(?P<month>\d\d)(?P<day>\d\d)": "",
+    # 2/5/24
     r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "dmy",
+    # 5/2/24
     r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "mdy",
-    rf"(?P<day>\d\d?){_TH}[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
-    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?){_TH},?[-/. ](?P<year>(\d\d)?\d\d)": "",
+    # 2nd May 2024
+    rf"(?P<day>\d\d?)(st|nd|rd|th)?[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
+    # May 2nd, 2024
+    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?)(st|nd|rd|th)?,?[-/. ](?P<year>(\d\d)?\d\d)": "",
+    # May 2024 or 05/2024
     rf"(?P<month>{_MONTH}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
+    # May-24
     rf"(?P<month>{_MONTH})-(?P<year>\d\d)": "",
 }
 
 
 class Kind(NamedTuple):
-    """How a column is read. A model saves this, so that it can read a lone query the same way.
+    """How a column is read. A model saves this, so that it can read a single query the same way.
 
-    For a number, `form` is any thousands mark and then the decimal mark, such as ",.". For a
-    date, it is "dmy" or "mdy" if the cells need an order.
+    For a number, `form` is the thousands mark, if any, and then the decimal mark, such as ",.".
+    For a date, it is "dmy" or "mdy" if the order of the day and the month has to be known.
     """
 
     name: str
@@ -66,25 +88,57 @@ class Kind(NamedTuple):
     def read(self, cell: str) -> float:
         """Return the number that a cell stands for, or raise a ValueError.
 
+        Categories need no reading, since a category is the text of its cell.
+
         >>> Kind("number", ",.", "$").read("$1,200"), Kind("date", "dmy").read("3/1/1970 12:00")
         (1200.0, 2.5)
         """
-        return KINDS[self.name][0](self, cell)
+        if self.name == "number":
+            return _read_number(cell, self)
+        if self.name == "date":
+            return _read_date(cell, self.form)
+        if cell.lower() in TRUTHS:
+            return TRUTHS[cell.lower()]
+        raise ValueError(cell)
 
-    def show(self, value: Any) -> str:
+    def can_read(self, cell: str) -> bool:
+        """Say whether a cell is a value of this kind."""
+        try:
+            self.read(cell)
+        except ValueError:
+            return False
+        return True
+
+    def show(self, value: float | str) -> str:
         """Write a value for people.
 
         >>> Kind("date").show(2.0), TRUTH.show(1.0), NUMBER.show(1 / 3)
         ('1970-01-03', 'true', '0.333333')
         """
-        return KINDS[self.name][1](value) if value == value else brief(value)
+        if self.name == "date":
+            from datetime import datetime, timedelta  # This is slow to import, and seldom needed.
+
+            with suppress(OverflowError, ValueError):  # The value may be NaN, or past year 9999.
+                moment = datetime(1970, 1, 1) + timedelta(seconds=round(float(value) * DAY))
+                return str(moment).removesuffix(" 00:00:00").removeprefix("1970-01-01 ")
+        if self == TRUTH and value in (0, 1):
+            return "true" if value else "false"
+        return brief(value)
 
 
-NUMBER, TRUTH, CATEGORY = Kind("number", "."), Kind("truth"), Kind("category")
+# The kind of a plain number with a decimal point.
+NUMBER = Kind("number", ".")
+# The kind of true and false, which are read as 1 and 0.
+TRUTH = Kind("truth")
+# The kind of any other text.
+CATEGORY = Kind("category")
 
 
-def candidates(cells: Iterable[str], unit: str) -> list[list[Kind]]:
-    """List the kinds to try on some cells, in order. Those in one list are rival readings."""
+def candidate_kinds(cells: Iterable[str], unit: str) -> list[list[Kind]]:
+    """List the kinds to try on some cells, in order of preference.
+
+    Two kinds in one group may both read a cell, such as 1,234, and give it different values.
+    """
     text = "".join(cells)
     point = Kind("number", ",." if "," in text else ".", unit)
     comma = Kind("number", ".," if "." in text else ",", unit)
@@ -92,126 +146,93 @@ def candidates(cells: Iterable[str], unit: str) -> list[list[Kind]]:
 
 
 def kind_of_cell(cell: str) -> str:
-    """Say "number" or "date" if a cell on its own is surely one, and otherwise "".
+    """Return "number" or "date" if a cell is clearly one even on its own, and otherwise "".
 
     >>> [kind_of_cell(cell) for cell in ("$1,5", "2 May 2024", "3G", "y")]
     ['number', 'date', '', '']
     """
     cell = cell.strip()
-    if cell.replace(".", "", 1).lstrip("-").isdecimal():
+    if cell.replace(".", "", 1).lstrip("-").isdecimal():  # Most cells are as plain as -1.5.
         return "number"
-    if len(cell) > LONGEST_CELL or not re.search(r"\d", cell):
-        return ""
-    unit = unit_of(cell)
-    for rivals in candidates([cell], unit if is_symbol(unit) else ""):
-        for kind in rivals:
-            with suppress(ValueError):
-                kind.read(cell)
+    if len(cell) <= LONGEST_CELL and re.search(r"\d", cell):
+        unit = unit_of(cell)
+        for kind in chain(*candidate_kinds(cell, unit if is_symbol(unit) else "")):
+            if kind.can_read(cell):
                 return kind.name
     return ""
 
 
 def unit_of(cell: str) -> str:
-    """Return the currency or unit of a number, if the cell is one and has one.
+    """Return the currency or unit of a number, if the cell is a number and has one.
 
     >>> unit_of("2 years"), unit_of("-$5"), unit_of("five")
     ('year', '$', '')
     """
-    return _undress(cell)[1]
+    return _split_number(cell)[1]
 
 
 def is_symbol(unit: str) -> bool:
-    """Tell $ and % from units of letters, which any text may seem to have: 12 Main St, 3G."""
+    """Say whether a unit is a symbol, such as $ or %. Letters prove less: 3G is no number."""
     return bool(re.search(r"[^\w /.]", unit))
 
 
-def _undress(cell: str) -> tuple[str, str]:
-    """Return a number's digits, with their marks and sign, and its unit. Other text has neither."""
-    if len(cell) > LONGEST_CELL:
-        return "", ""
-    if re.fullmatch(_ACCOUNTING_ZERO, cell):
-        cell = re.sub(r"\s*-\s*", "0", cell)
-    match = re.fullmatch(_DRESSED, cell.replace("−", "-"))
-    if not match or cell.count("(") != cell.count(")"):
-        return "", ""
-    unit = re.sub(r"(?<=\w\w)s$", "", match["currency"] + match["unit"])  # years, but not ms
-    signs = match["sign"] + match["late_sign"]
-    return signs.replace("(", "-") + match["digits"], unit
+def _split_number(cell: str) -> tuple[str, str]:
+    """Split a formatted number into its signed digits and its unit. Other text has neither.
+
+    >>> _split_number("($1,200)"), _split_number("five")
+    (('-1,200', '$'), ('', ''))
+    """
+    if len(cell) <= LONGEST_CELL and cell.count("(") == cell.count(")"):
+        if re.fullmatch(_ACCOUNTING_ZERO, cell):
+            cell = re.sub(r"\s*-\s*", "0", cell)
+        if match := re.fullmatch(_FORMATTED_NUMBER, cell.replace("−", "-")):
+            digits = "".join(match.group("sign", "late_sign", "digits")).replace("(", "-")
+            # A plural loses its s, so that "years" and "year" are one unit, but "ms" stays.
+            return digits, re.sub(r"(?<=\w\w)s$", "", match["currency"] + match["unit"])
+    return "", ""
 
 
-def _read_number(kind: Kind, cell: str) -> float:
-    if kind.form[-1] == "." and "_" not in cell:
+def _read_number(cell: str, kind: Kind) -> float:
+    """Read a number that has the marks of a kind, and either its unit or none."""
+    has_decimal_point = kind.form.endswith(".")
+    # `float` is the quickest way, but it also takes 1_000, inf and nan, which are not data.
+    if has_decimal_point and "_" not in cell:
         with suppress(ValueError):
-            value = float(cell)
-            if isfinite(value):
+            if isfinite(value := float(cell)):
                 return value
-    digits, unit = _undress(cell)
-    if kind.form[-1] == ",":
+    digits, unit = _split_number(cell)
+    if not has_decimal_point:
         digits = digits.translate(SWAP_MARKS)
     unexpected_mark = "," in digits and len(kind.form) == 1
-    if unit not in ("", kind.unit) or unexpected_mark or not re.fullmatch(_GROUPED, digits):
+    if unit not in ("", kind.unit) or unexpected_mark or not re.fullmatch(_GROUPED_DIGITS, digits):
         raise ValueError(cell)
     return float(re.sub(r"[,'’\s]", "", digits))
 
 
-def _read_truth(kind: Kind, cell: str) -> float:
-    if cell.lower() not in TRUTHS:
-        raise ValueError(cell)
-    return TRUTHS[cell.lower()]
-
-
-def _read_date(kind: Kind, cell: str) -> float:
-    """Count the days since 1970 began, in UTC. A time alone is a fraction of a day."""
-    match = re.fullmatch(_MOMENT, cell[:LONGEST_CELL])
+def _read_date(cell: str, order: str) -> float:
+    """Read a day, a time or both, by rewriting each in ISO form."""
+    match = re.fullmatch(_DAY_AND_TIME, cell[:LONGEST_CELL])
     if not match:
         raise ValueError(cell)
-    parts = match.groupdict("0")
-    hour, minute = int(parts["hour"]), int(parts["minute"])
-    if match["half"]:
+    days = _read_day(match["day"], order) if match["day"] else 0
+    hour = int(match["hour"] or 0)
+    if match["am"] or match["pm"]:
         hour %= 12
-    if parts["half"].lower() == "pm":
+    if match["pm"]:
         hour += 12
-    hour -= int(parts["zone"])
-    minute -= int(parts["zone"][0] + parts["zone_minutes"])  # which have the sign of its hours
-    days = _days(match["day"], kind.form) if match["day"] else 0
-    return days + (3600 * hour + 60 * minute + float(parts["second"])) / DAY
+    time = "{}:{minute}:{second}{offset}".format(hour, **match.groupdict(""))
+    return days + read_iso_time(time)
 
 
-@lru_cache(maxsize=4096)  # many times fall on one day
-def _days(text: str, order: str) -> int:
-    for pattern, needed_order in _DAYS.items():
-        match = needed_order in ("", order) and re.fullmatch(pattern, text.lower())
-        if match:
-            return _count_days(**match.groupdict("1"))
+@lru_cache(maxsize=4096)  # In a column of timestamps, many cells have the same day.
+def _read_day(text: str, order: str) -> float:
+    """Read a day by the first format that matches it. A month alone stands for its first day."""
+    for pattern, needed_order in _DAY_FORMATS.items():
+        if needed_order in ("", order) and (match := re.fullmatch(pattern, text.lower())):
+            year, month = match.group("year", "month")
+            if len(year) == 2:
+                year = ("19" if int(year) >= PIVOT_YEAR else "20") + year
+            if month.isalpha():
+                month = MONTHS.index(month[:3]) + 1
+            return read_iso_date(f"{year}-{month}-{match.groupdict().get('day') or 1}")
     raise ValueError(text)
-
-
-def _count_days(year: str, month: str, day: str = "1") -> int:
-    from datetime import date  # slow to import, and most tables have no dates
-
-    if len(year) == 2:
-        year = ("19" if int(year) >= PIVOT else "20") + year
-    number = MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month)
-    return (date(int(year), number, int(day)) - date(1970, 1, 1)).days
-
-
-def _show_date(days: float) -> str:
-    from datetime import datetime, timedelta
-
-    try:
-        moment = datetime(1970, 1, 1) + timedelta(seconds=round(days * DAY))
-    except OverflowError:
-        return brief(days)
-    return str(moment).removesuffix(" 00:00:00").removeprefix("1970-01-01 ")
-
-
-def _show_truth(value: float) -> str:
-    return {0.0: "false", 1.0: "true"}.get(value) or brief(value)
-
-
-KINDS = {  # for each name, how to read a cell and how to show a value
-    "number": (_read_number, brief),
-    "truth": (_read_truth, _show_truth),
-    "date": (_read_date, _show_date),
-    "category": (_read_number, brief),  # never read: a category is the text itself
-}

@@ -1,30 +1,42 @@
 # SPDX-License-Identifier: MIT
-"""Read a table from a text file, as people really save them."""
+"""Read a table from a text file: find its layout from the first lines, then split its body."""
 
 from __future__ import annotations
 
 import io
-import os
 import sys
 from array import array
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from itertools import chain
-from math import inf
-from typing import IO, Any
+from itertools import chain, islice
+from typing import IO, NamedTuple
 
 from ..support.checks import check_choice, check_count
-from ..support.errors import DataError, UsageError
+from ..support.errors import DataError
 from ..support.files import Path
 from ..support.processes import Jobs
-from ..support.progress import listener
 from .arff import arff_layout, is_arff
+from .body import read_body
 from .columns import Conventions
-from .layout import HEAD_LINES, find_layout
-from .rows import LONGEST_LINE, Batch, batches, text_blocks
-from .table import Piece, Table
+from .dialects import HEAD_ROWS, detect_dialect
+from .layout import Layout, detect_layout
+from .sources import BLOCK_SIZE, LONGEST_LINE, open_text, read_blocks
+from .storage import join_packed
+from .table import Table
 
-MOST_UNPACKED = 400_000_000  # bytes from one .gz or .zip
+
+class ReadOptions(NamedTuple):
+    """The keywords of `read_table`, which explains them."""
+
+    header: bool | None = None
+    names: Sequence[str] | None = None
+    skip_rows: int = 0
+    delimiter: str | None = None
+    encoding: str = "utf-8-sig"
+    match_case: bool = False
+    missing: Collection[str] | None = None
+    decimal: str = ""
+    date_order: str = ""
+    jobs: Jobs = 1
 
 
 def read_table(
@@ -43,136 +55,88 @@ def read_table(
 ) -> Table:
     """Read a file, a .gz file, an open text file, or "-" for standard input.
 
-    What is not given is worked out. `names` name the columns, in place of any header. With
-    `match_case`, "a" and "A" may be two labels. `missing` lists exactly the cells that are,
-    besides empty ones. `decimal` ("." or ",") and `date_order` ("dmy" or "mdy") settle cells
-    that could be read two ways. `jobs` processes share the work, or "auto" for as many as pay.
-    docs/data.md lists what is accepted and refused.
+    The header, the delimiter and the kind of each column are detected, unless they are given.
+    `names` names the columns, in place of any header, and `skip_rows` lines are skipped first.
+    With `match_case`, "a" and "A" may be two categories. `missing` lists the cells that are missing
+    values, besides empty ones, in place of NA, ? and the like. `decimal` ("." or ",") and
+    `date_order` ("dmy" or "mdy") say how to read ambiguous cells. `jobs` is the number of processes
+    that share the work, or "auto". docs/data.md lists what is accepted and what is refused.
 
     >>> read_table(io.StringIO("Survey\\nheight;kind\\n1,5;a\\n2;b\\n"))
     <Table from the input: 2 rows of height, kind>
     """
     check_choice("decimal", decimal or ".", (".", ","))
     check_choice("date_order", date_order or "dmy", ("dmy", "mdy"))
-    missing = [missing] if isinstance(missing, str) else missing
-    told = Conventions(missing, decimal, date_order, match_case=match_case)
-    layout = header, names, skip_rows, delimiter, encoding
-    [table] = read_in_parts(source, inf, (), told, *layout, jobs)
-    if jobs != 1:
-        table._read_ahead(jobs)
+    if isinstance(missing, str):
+        missing = [missing]
+    options = ReadOptions(
+        header,
+        names,
+        skip_rows,
+        delimiter,
+        encoding,
+        match_case,
+        missing,
+        decimal,
+        date_order,
+        jobs,
+    )
+    [table] = read_in_parts(source, options, sys.maxsize, ())
     return table
 
 
 def read_in_parts(
-    source: Path | IO[str],
-    size: float,
-    known: Collection[str],
-    told: Conventions,
-    header: bool | None = None,
-    names: Sequence[str] | None = None,
-    skip_rows: int = 0,
-    delimiter: str | None = None,
-    encoding: str = "utf-8-sig",
-    jobs: Jobs = 1,
+    source: Path | IO[str], options: ReadOptions, size: int, known_names: Collection[str]
 ) -> Iterator[Table]:
-    """Yield a file as tables of about `size` characters. `known` names help to spot a header."""
-    with _open(source, encoding) as (name, stream):
-        first = 1
-        while first <= check_count("skip_rows", skip_rows, 0) and stream.readline(LONGEST_LINE):
-            first += 1
-        blocks = text_blocks(stream, first)
-        lines = _first_lines(blocks)
-        if is_arff("".join(lines)):
-            layout = arff_layout(lines, first)
-        else:
-            layout = find_layout(lines, first, delimiter, header, known)
-        if names is not None and len(names) != layout.width:
-            raise DataError(f"there are {len(names)} names for its {layout.width} columns")
-        usual = "," if layout.dialect.delimiter == ";" else "."
-        conventions = told._replace(
-            decimal=told.decimal or layout.decimal, usual_decimal=usual, told_decimal=told.decimal
+    """Yield a file as tables of about `size` characters each, so that it need not fit in memory.
+
+    `known_names` are the names of the columns that are expected, which help to detect a header.
+    """
+    with open_text(source, options.encoding) as (name, stream):
+        layout, blocks = _read_layout(stream, options, known_names)
+        if options.names is not None and len(options.names) != layout.width:
+            raise DataError(f"there are {len(options.names)} names for its {layout.width} columns")
+        conventions = Conventions(
+            options.missing,
+            options.match_case,
+            options.date_order,
+            given_decimal=options.decimal,
+            decimal=options.decimal or layout.decimal,
+            default_decimal="," if layout.dialect.delimiter == ";" else ".",
         )
-        body = filter(None, chain(["".join(lines[layout.body :])], blocks))
-        del lines
-        names, notes = names or layout.header, layout.notes
-        unread = batches(body, layout.dialect, layout.width, first + layout.body, jobs)
-        for columns, origins in _gather(unread, size):
-            yield Table(name, names, columns, origins, conventions, notes, layout.categorical)
+        header, notes = options.names or layout.header, layout.notes
+        chunks = read_body(blocks, layout, options.jobs)
+        origins = None
+        while part := list(islice(chunks, 1 + size // BLOCK_SIZE)):
+            packed = list(map(join_packed, zip(*[chunk.columns for chunk in part])))
+            origins = array("q")
+            for chunk in part:
+                origins.fromlist(list(chunk.lines))
+            yield Table(name, header, packed, origins, conventions, notes, layout.categorical)
             notes = ()
+        if origins is None:
+            raise DataError("there are no rows of data")
 
 
-def _first_lines(blocks: Iterator[str]) -> list[str]:
-    """Read enough to show the layout. ARFF may have any number of declarations."""
+def _read_layout(
+    stream: IO[str], options: ReadOptions, known_names: Collection[str]
+) -> tuple[Layout, Iterator[str]]:
+    """Read enough of a file to find its layout. Return that, and the blocks of its body."""
+    first = 1  # This is the number of the first line that is not skipped.
+    while first <= check_count("skip_rows", options.skip_rows, 0) and stream.readline(LONGEST_LINE):
+        first += 1
+    blocks = read_blocks(stream, first)
     text = ""
     for block in blocks:
         text += block
-        if len(text) >= LONGEST_LINE or (text.count("\n") >= HEAD_LINES and not is_arff(text)):
+        # The declarations of an ARFF file may take any number of lines, so more of it is read.
+        if len(text) >= LONGEST_LINE or (text.count("\n") >= HEAD_ROWS and not is_arff(text)):
             break
-    return list(io.StringIO(text))
-
-
-def _gather(unread: Iterator[Batch], size: float) -> Iterator[tuple[list[Any], Sequence[int]]]:
-    """Join batches into parts: the pieces of each column, and the line of each row."""
-    part: list[list[Piece]] = []
-    origins, held = array("q"), 0
-    for pieces, lines in unread:
-        if held >= size:
-            yield list(zip(*part)), origins
-            part, origins, held = [], array("q"), 0
-        part.append(pieces)
-        origins.fromlist(list(lines))
-        held += sum(map(len, pieces))
-        listener.get()(f"reading: {origins[-1]:,} lines")
-    if not part:
-        raise DataError("there are no rows of data")
-    yield list(zip(*part)), origins
-
-
-@contextmanager
-def _open(source: Path | IO[str], encoding: str) -> Iterator[tuple[str, IO[str]]]:
-    """Open a source as text, and put its name on whatever goes wrong while it is read."""
-    name = "the input"
-    with ExitStack() as stack:
-        try:
-            if isinstance(source, (str, os.PathLike)):
-                raw: Any
-                if source == "-":
-                    name, raw = "standard input", sys.stdin.buffer
-                else:
-                    name = os.fspath(source)
-                    raw = stack.enter_context(open(name, "rb"))
-                if hasattr(raw, "peek") and raw.peek(4)[:4] in (b"PK\3\4", b"\xd0\xcf\x11\xe0"):
-                    raise DataError("this is an Excel workbook or a zip, not text. Save it as CSV")
-                raw = _unpack(raw) if name.lower().endswith(".gz") else raw
-                try:
-                    source = io.TextIOWrapper(raw, encoding)
-                except LookupError:
-                    raise UsageError(f"there is no text encoding named {encoding!r}") from None
-                stack.callback(source.detach)  # so that standard input stays open
-            if not hasattr(source, "encoding"):
-                raise UsageError(f"give a path or a file opened as text, not {source!r:.60}")
-            yield name, source
-        except UnicodeError:
-            shown = encoding.replace("-sig", "")
-            raise DataError(
-                f"{name} is not {shown} text. Name its encoding: --encoding cp1252 or utf-16, say"
-            ) from None
-        except DataError as error:
-            joint = ", " if str(error).startswith("line ") else ": "
-            raise DataError(f"{name}{joint}{error}") from None
-
-
-def _unpack(packed: IO[bytes]) -> Any:
-    """Unpack once without keeping anything, to refuse a bomb before it fills the memory."""
-    import gzip
-    import zlib
-
-    unpacked = gzip.GzipFile(fileobj=packed)
-    try:
-        while unpacked.read(1 << 18):
-            if unpacked.tell() > MOST_UNPACKED:
-                raise DataError(f"it unpacks past the limit of {MOST_UNPACKED:,} bytes")
-    except (OSError, EOFError, zlib.error) as error:
-        raise DataError(f"it is not a whole gzip file ({error})") from None
-    unpacked.seek(0)
-    return unpacked
+    lines = list(io.StringIO(text))
+    if is_arff(text):
+        layout = arff_layout(lines, first)
+    else:
+        dialect = detect_dialect(lines, options.delimiter, known_names)
+        layout = detect_layout(lines, first, dialect, options.header, known_names)
+    already_read = "".join(lines[layout.body_line - first :])
+    return layout, filter(None, chain([already_read], blocks))

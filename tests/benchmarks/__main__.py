@@ -22,10 +22,10 @@ import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
 import pyknn
-from pyknn.model.dataset import prepare
 from pyknn.search.points import Points, as_points
 from pyknn.tables import samples
 
+from ..helpers import prepare
 from . import tables
 from .jobs import all_jobs
 
@@ -106,7 +106,7 @@ def load(job):
     if job.scale == "minmax":
         scaler = pyknn.MinMaxScaler().fit(points)
         points, queries = scaler.transform(points), scaler.transform(queries)
-    return points, train.answers, queries
+    return points, train.targets, queries
 
 
 def one_at_a_time(model, queries):

@@ -5,11 +5,12 @@ from math import prod
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from pyknn import Model, compare, cross_validate, read_table
-from pyknn.estimators.catalog import PREDICTORS, find
-from pyknn.evaluation.splits import deal, deck, others
-from pyknn.model.dataset import prepare
+from pyknn.estimators.catalog import KNN_KINDS, new_predictor
+from pyknn.evaluation.splits import Split, choose_test_rows, other_rows
 from pyknn.model.encoder import Encoder
 from pyknn.search.metrics import one_hot
+
+from ..helpers import prepare
 
 MOST_ROWS = 6000
 TARGETS = {
@@ -36,16 +37,16 @@ TARGETS = {
 
 def load(folder, name):
     data = prepare(read_table(folder / name), target=TARGETS[name])
-    return data.take(range(0, len(data.answers), 1 + len(data.answers) // MOST_ROWS))
+    return data.take(range(0, len(data.targets), 1 + len(data.targets) // MOST_ROWS))
 
 
 def forest(training, testing):
-    encoder = Encoder(training.schema.features, training.columns)
-    points, queries = (encoder.encode(data.columns) for data in (training, testing))
+    encoder = Encoder(training.features)
+    points, queries = (encoder.encode(data.features) for data in (training, testing))
     levels = points.levels
     x, q = ([one_hot(row, points.mismatch, levels) for row in rows] for rows in (points, queries))
-    kind = RandomForestClassifier if training.schema.task == "classify" else RandomForestRegressor
-    return kind(random_state=0, n_jobs=-1).fit(x, training.answers).predict(q).tolist()
+    kind = RandomForestClassifier if training.task == "classify" else RandomForestRegressor
+    return kind(random_state=0, n_jobs=-1).fit(x, training.targets).predict(q).tolist()
 
 
 def errors(data):
@@ -53,12 +54,14 @@ def errors(data):
 
     Every row is held out once in 4 folds; of a table past 2,000 rows, only the first fold is.
     """
-    classify = data.schema.task == "classify"
-    default = Model(find(PREDICTORS["knn classifier" if classify else "knn regressor"])())
+    classify = data.task == "classify"
+    default = Model(new_predictor(KNN_KINDS[data.task]))
     actual, predicted = [], [[], [], []]
-    for held in deal(deck(data, 1), 4)[: 1 if len(data.answers) > 2000 else 4]:
-        training, testing = data.take(others(held, len(data.answers))), data.take(held)
-        actual += testing.answers
+    for held in choose_test_rows(data, Split(folds=4, seed=1))[0][
+        : 1 if len(data.targets) > 2000 else 4
+    ]:
+        training, testing = data.take(other_rows(held, len(data.targets))), data.take(held)
+        actual += testing.targets
         for model, own in zip([default, compare(training, jobs="auto")[0].model], predicted):
             own += cross_validate(model, training, test=testing).predicted
         predicted[2] += forest(training, testing)

@@ -13,7 +13,7 @@ from ..helpers import DATING, DIGITS, IRIS, PENGUINS, ROOT, run
 
 def test_the_report_says_what_was_done(cli):
     report = cli("evaluate", PENGUINS, "-k", 3)
-    for part in ("344 rows", "species (classify, 3", "k=3", "guessing Adelie: 44.19%", "recall"):
+    for part in ("344 rows", "species (classify, 3", "k=3", "always Adelie): 44.19%", "recall"):
         assert part in report.out
     assert report.err.count("\n") == 1
     assert "sex (11)" in report.err
@@ -131,7 +131,7 @@ def test_labels_cannot_act_on_the_terminal(cli):
 
 
 def test_progress_shows_only_on_a_terminal(cli, monkeypatch):
-    monkeypatch.setattr(console, "PATIENCE", 0)
+    monkeypatch.setattr(console, "PROGRESS_DELAY", 0)
     assert cli("evaluate", DATING).err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     assert cli("evaluate", DATING).err.startswith("\rreading")

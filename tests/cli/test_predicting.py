@@ -68,7 +68,7 @@ def test_inputs_are_never_overwritten(cli, model, write):
 
 def test_a_late_error_leaves_the_old_output_whole(cli, model, write, monkeypatch):
     monkeypatch.setattr(predicting, "PART_SIZE", 10)
-    monkeypatch.setattr("pyknn.tables.rows.BLOCK", 100)
+    monkeypatch.setattr("pyknn.tables.sources.BLOCK_SIZE", 100)
     output, data = write("old", "out.csv"), write("1,red\n" * 300 + "oops,red\n")
     assert "line 301" in cli("predict", model, data, "-o", output, status=1).err
     assert output.read_text() == "old"
@@ -76,7 +76,7 @@ def test_a_late_error_leaves_the_old_output_whole(cli, model, write, monkeypatch
 
 def test_memory_does_not_grow_with_the_input(cli, model, write, tmp_path, monkeypatch):
     monkeypatch.setattr(predicting, "PART_SIZE", 4000)
-    monkeypatch.setattr("pyknn.tables.rows.BLOCK", 2000)
+    monkeypatch.setattr("pyknn.tables.sources.BLOCK_SIZE", 2000)
     peaks = []
     for rows in (3_000, 30_000):
         data = write("".join(f"{n % 50 / 5},red\n" for n in range(rows)))

@@ -7,7 +7,9 @@ from random import Random
 import pytest
 
 from pyknn import CurveRegression, DataError, FitError, Model, UsageError, read_table
-from pyknn.optimize.formulas import REAL, Formula
+from pyknn.optimize.formulas import Curve
+from pyknn.search.points import Points
+from pyknn.support.errors import ConvergenceWarning, RowError
 
 from ..helpers import DATA
 
@@ -67,11 +69,11 @@ def test_nist_with_no_start(public):
     ],
 )
 def test_everyday_curves_need_no_start_in_any_units(formula, truth, first, across, up):
-    parsed, parameters, random = Formula(formula), truth(across, up), Random(0)
-    function = parsed.function(REAL)
+    parameters, random = truth(across, up), Random(0)
+    function = Curve(formula, {"x": 0}, list(parameters)).function
 
     def curve(x):
-        return function(*[parameters.get(name, x) for name in parsed.names])
+        return function(x, *parameters.values())
 
     xs = [(first + step / 80) * across for step in range(81)]
     size = max(map(curve, xs)) - min(map(curve, xs))
@@ -133,7 +135,7 @@ def test_a_curve_through_every_command(cli, tmp_path):
 def test_names_of_columns():
     rows = [{"T": 2 * x + z, "wait time": x, "lambda": z} for x in range(4) for z in range(2)]
     model = Model(CurveRegression("t * `Wait Time` + k * lambda")).fit(rows)
-    assert model.schema_.target.name == "T"
+    assert model.training_.target.name == "T"
     assert model.estimator.parameters_ == pytest.approx({"t": 2, "k": 1})
 
 
@@ -184,6 +186,66 @@ def test_fits_that_cannot_be_made(formula, start, error, message):
         CurveRegression(formula, start).fit([[1], [2]], [1, 2])
 
 
+def cooling_fit():
+    """Return a fitted curve whose formula skips a column, and the points that it was fitted to."""
+    points = Points([(7.0, x / 2) for x in range(30)], names=["unused", "minutes"])
+    targets = [67 * math.exp(-x / 18) - 21 + math.sin(9 * x) for _, x in points]
+    return CurveRegression(DECAY).fit(points, targets), points
+
+
+def test_the_exported_source_gives_the_same_floats():
+    curve, points = cooling_fit()
+    exported = eval(curve.fit_.source(), {**vars(math), "__builtins__": {}})
+    assert list(map(exported, points)) == curve.predict(points)
+
+
+def test_the_source_tells_more_than_ten_variables_apart():
+    formula = " + ".join(f"b{n} * x{n}" for n in range(1, 8))
+    random = Random(0)
+    points = [[random.random() for _ in range(7)] for _ in range(20)]
+    curve = CurveRegression(formula).fit(points, [random.random() for _ in points])
+    assert list(map(eval(curve.fit_.source()), points)) == curve.predict(points)
+
+
+def test_a_fit_survives_json_and_pickle():
+    curve, points = cooling_fit()
+    state = json.loads(json.dumps(curve.fit_.to_json()))
+    keys = ["parameters", "standard_errors", "rss", "converged", "iterations", "cost", "history"]
+    assert list(state) == keys
+    restored = curve.from_json(state, points)
+    assert restored.to_json() == curve.fit_.to_json()
+    assert list(map(restored.predict, points)) == curve.predict(points)
+    assert pickle.loads(pickle.dumps(curve)).predict(points) == curve.predict(points)
+
+
+def test_an_infinite_standard_error_is_saved_as_null():
+    points = Points([(1.0,), (2.0,), (3.0,)])
+    curve = CurveRegression("a * b * x").fit(points, [2, 4, 7])
+    state = curve.fit_.to_json()
+    assert state["standard_errors"] == {"a": None, "b": None}
+    curve.fit_ = curve.from_json(state, points)
+    assert curve.standard_errors_ == {"a": math.inf, "b": math.inf}
+
+
+def test_the_warning_points_at_the_call_of_fit():
+    curve = CurveRegression("a * exp(-x / t)", {"a": 1, "t": 500}, iterations=1)
+    with pytest.warns(ConvergenceWarning, match="has not converged") as caught:
+        curve.fit([[0], [1], [2]], [8, 4, 2])
+    assert caught[0].filename == __file__
+    assert not curve.converged_
+
+
+@pytest.mark.parametrize(
+    "formula",
+    ["a * x ^ 0.5", lambda x, a: a * x**0.5, lambda x, a: a * math.fabs(x**0.5)],
+    ids=["text", "complex result", "complex argument"],
+)
+def test_a_query_with_no_real_value_names_its_row(formula):
+    curve = CurveRegression(formula).fit([[1], [4]], [3, 6])
+    with pytest.raises(RowError, match="row 1"):
+        curve.predict([[9], [-9]])
+
+
 def test_a_function_cannot_be_saved(tmp_path):
     model = Model(CurveRegression(lambda x, a: a * x)).fit([[1, 2.5], [2, 5]])
     with pytest.raises(UsageError, match="function"):
@@ -191,14 +253,14 @@ def test_a_function_cannot_be_saved(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("formula", "speed"),
+    ("formula", "truth"),
     [("a * sin(2 * pi * x / w + p) + c", 24), ("a * cos(w * x + p) + b * x + c", math.tau / 24)],
 )
-def test_a_month_of_daily_waves_needs_no_start(formula, speed):
+def test_a_month_of_daily_waves_needs_no_start(formula, truth):
     random, hours = Random(0), range(720)
     ys = [15 + 5 * math.sin(math.tau * hour / 24 + 1) + random.gauss(0, 0.5) for hour in hours]
     curve = CurveRegression(formula).fit([[hour] for hour in hours], ys)
-    assert abs(curve.parameters_["w"]) == pytest.approx(speed, rel=1e-3)
+    assert abs(curve.parameters_["w"]) == pytest.approx(truth, rel=1e-3)
 
 
 def test_a_row_with_no_measurement_is_skipped():

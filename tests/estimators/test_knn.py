@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from pyknn import DataError, KNNClassifier, KNNRegressor, MinMaxScaler, UsageError, classify
-from pyknn.estimators.tuning import enough_rows, left_out
+from pyknn.estimators.tuning import leave_one_out, sample_rows
 
 from ..helpers import shares_by_sorting
 
@@ -58,10 +58,10 @@ def test_the_order_of_rows_never_matters(weights):
 @pytest.mark.parametrize("seed", range(4))
 def test_one_search_gives_what_refitting_without_each_row_gives(seed, weights, ties):
     points, labels, random = crowded(seed, rows=30)
-    ks = range(1, 13)
+    ks, alone = range(1, 13), [[row] for row in range(30)]
     for kind, answers in (KNNClassifier, labels), (KNNRegressor, [random.random() for _ in labels]):
         knn = kind(1, weights=weights, ties=ties).fit(points, answers)
-        swept = left_out(knn, [[row] for row in range(30)], ks, [weights], None, range(30))
+        swept = leave_one_out(knn.fit_, alone, [(weights, k) for k in ks], range(30), 1, None)
         for row, point in enumerate(points):
             rest = points[:row] + points[row + 1 :], answers[:row] + answers[row + 1 :]
             fits = [kind(k, weights=weights, ties=ties).fit(*rest) for k in ks]
@@ -168,7 +168,49 @@ def test_auto_scores_a_sample_of_a_long_table_in_any_order(monkeypatch):
     assert knns[0].tuning_ == knns[1].tuning_
     assert knns[0].tuning_.tested == 40
     right = 0
-    for row in enough_rows(knns[0]):
+    for row in sample_rows(knns[0].fit_):
         points, labels = zip(*rows[:row], *rows[row + 1 :])
         right += classify(rows[row][0], points, labels, k=3) == rows[row][1]
     assert knns[0].tuning_.scores[3] == right / 40
+
+
+@pytest.mark.parametrize(("weights", "ties"), RULES)
+@pytest.mark.parametrize("balance", [False, True])
+def test_duplicates_vote_in_blocks_as_they_would_one_by_one(weights, ties, balance):
+    points, labels, random = crowded(3, rows=900)
+    queries = [[random.randrange(8) / 2, random.randrange(8) / 2] for _ in range(30)]
+    targets = [random.random() for _ in points]
+    for k in (1, 7, 150):
+        scan, blocks = (
+            KNNClassifier(k, "euclidean", weights, ties, engine, balance=balance).fit(
+                points, labels
+            )
+            for engine in ("scan", "auto")
+        )
+        assert blocks.predict(queries) == scan.predict(queries)
+        assert blocks.fit_.blocks or ties == "first"
+        assert not scan.fit_.blocks
+        scan, blocks = (
+            KNNRegressor(k, "euclidean", weights, ties, engine).fit(points, targets)
+            for engine in ("scan", "auto")
+        )
+        assert blocks.predict(queries) == pytest.approx(scan.predict(queries))
+
+
+def test_weights_may_be_a_function_of_the_distance():
+    def kernel(distance):
+        return 1 / (1 + distance)
+
+    points = [[0], [3], [4]]
+    knn = KNNClassifier(3, weights=kernel).fit(points, "abb")
+    assert knn.predict([[0]]) == ["a"]
+    assert knn.predict_proba([[0]])[0] == pytest.approx([1 / 1.45, 0.45 / 1.45])
+    regressor = KNNRegressor(2, weights=kernel).fit(points, [10, 20, 90])
+    assert regressor.predict([[0]]) == pytest.approx([(10 + 20 / 4) / 1.25])
+    assert KNNClassifier("auto", weights=kernel).fit(points, "abb").weights_ is kernel
+
+
+@pytest.mark.parametrize("weight", [0, -1, math.nan, math.inf])
+def test_weights_that_cannot_decide_a_vote_are_refused(weight):
+    with pytest.raises(DataError, match="weights"):
+        KNNRegressor(1, weights=lambda _: weight).fit([[0]], [1]).predict([[1]])

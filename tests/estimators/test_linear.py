@@ -1,3 +1,4 @@
+import json
 import math
 import re
 from fractions import Fraction
@@ -10,10 +11,13 @@ from pyknn import (
     FitError,
     LinearRegression,
     LogisticRegression,
-    Model,
     UsageError,
     gradient_descent,
 )
+from pyknn.estimators.linear import linear_scores
+from pyknn.estimators.logistic import likeliest
+from pyknn.search.points import Points
+from pyknn.support.errors import ConvergenceWarning
 from pyknn.tables import samples
 
 from ..helpers import FIXTURES
@@ -72,8 +76,8 @@ def test_the_textbook_run_equals_a_row_by_row_loop(degree):
     for _ in range(1500):
         errors = [sum(map(math.prod, zip(row, theta))) - y for row, y in zip(rows, ys)]
         costs.append(sum(error**2 for error in errors) / (2 * len(ys)))
-        slope = [sum(map(math.prod, zip(column, errors))) / len(ys) for column in zip(*rows)]
-        theta = [value - 0.0005 * rise for value, rise in zip(theta, slope)]
+        gradient = [sum(map(math.prod, zip(column, errors))) / len(ys) for column in zip(*rows)]
+        theta = [value - 0.0005 * partial for value, partial in zip(theta, gradient)]
     fit = LinearRegression(degree, learning_rate=0.0005, iterations=1500)
     fit.fit(points, ys, trace=lambda _, cost: traced.append(cost))
     assert [fit.intercept_, *fit.coefficients_] == pytest.approx(theta, rel=1e-10)
@@ -137,7 +141,7 @@ def test_curves_far_from_zero(start):
     )
 
 
-def test_columns_that_say_nothing_new_are_dropped():
+def test_linearly_dependent_columns_are_dropped():
     points, targets = noisy(30, 2)
     wide = [[0.1, a, a, b, 0.3 * a - 7 * b + 1e6] for a, b in points]
     fit = LinearRegression().fit(wide, targets)
@@ -167,8 +171,10 @@ def test_degenerate_fits():
 
 def test_logistic_recovers_the_odds_of_a_table_of_counts():
     points, labels = [[0]] * 6 + [[1]] * 8, "aaabbc" + "abbccccc"
-    chances = LogisticRegression(l2=0).fit(points, labels).predict_proba([[0], [1]])
-    assert chances[0] + chances[1] == pytest.approx([3 / 6, 2 / 6, 1 / 6, 1 / 8, 2 / 8, 5 / 8])
+    probabilities = LogisticRegression(l2=0).fit(points, labels).predict_proba([[0], [1]])
+    assert probabilities[0] + probabilities[1] == pytest.approx(
+        [3 / 6, 2 / 6, 1 / 6, 1 / 8, 2 / 8, 5 / 8]
+    )
     fit = LogisticRegression(l2=0).fit([[0]] * 4 + [[10]] * 3, "aaab" + "abb")
     assert (fit.intercept_, *fit.coefficients_) == pytest.approx((-math.log(3), math.log(6) / 10))
 
@@ -200,24 +206,25 @@ def test_very_wide_logistic_fits_reach_the_same_optimum(monkeypatch):
     points, targets = noisy(12, 20)
     labels = [target > 1 for target in targets]
     usual = LogisticRegression().fit(points, labels).coefficients_
-    monkeypatch.setattr("pyknn.optimize.losses.WIDE", 5)
+    monkeypatch.setattr("pyknn.optimize.linear_loss.MOST_FACTORISED_TERMS", 5)
     assert LogisticRegression().fit(points, labels).coefficients_ == pytest.approx(usual, rel=1e-5)
 
 
 def test_a_fit_cut_short_says_so():
     points, targets = noisy(40, 2)
-    with pytest.warns(UserWarning, match="not converged"):
+    with pytest.warns(ConvergenceWarning, match="not converged") as caught:
         fit = LogisticRegression(iterations=2).fit(points, [target > 1 for target in targets])
     assert not fit.converged_
+    assert [warning.filename for warning in caught] == [__file__]
 
 
 @pytest.mark.parametrize("start", [(1, 0.4), (1, 1), (10, 0), (0.01, 0.1)])
 def test_a_self_chosen_rate_does_not_freeze(start):
     def gradient(theta):
         a, b = theta
-        misses = [(x, a * math.exp(b * x) - 2 * math.exp(0.5 * x)) for x in range(11)]
-        by_a = [miss * math.exp(b * x) for x, miss in misses]
-        return [sum(by_a), sum(a * x * rise for x, rise in enumerate(by_a))]
+        residuals = [(x, a * math.exp(b * x) - 2 * math.exp(0.5 * x)) for x in range(11)]
+        by_a = [residual * math.exp(b * x) for x, residual in residuals]
+        return [sum(by_a), sum(a * x * partial for x, partial in enumerate(by_a))]
 
     assert gradient_descent(gradient, start, tolerance=1e-7).theta == pytest.approx([2, 0.5])
 
@@ -287,13 +294,78 @@ def test_a_prediction_that_overflows_is_an_error():
         LinearRegression(2).fit([[0], [1], [2]], [0, 1, 4]).predict([[1e200]])
 
 
-def test_spelling_categories_out_in_the_sample_saves_steps_and_changes_no_answer(monkeypatch):
+def test_sampling_sparse_terms_for_the_hessian_saves_steps_and_changes_no_answer(monkeypatch):
     random = Random(0)
-    rows = [[random.random(), 7, f"c{int(random.expovariate(0.15)) % 33}"] for _ in range(3000)]
-    rows = [[*row, "ab"[row[0] + len(row[2]) + random.gauss(0, 1) > 3]] for row in rows]
-    spelt = Model(LogisticRegression()).fit(rows).estimator
-    monkeypatch.setattr("pyknn.optimize.log_loss.LONG", 1e9)
-    listed = Model(LogisticRegression()).fit(rows).estimator
-    assert spelt.iterations_ < listed.iterations_
-    assert spelt.dropped_ == listed.dropped_ == [1]
-    assert spelt.equations()[0] == pytest.approx(listed.equations()[0], abs=1e-4)
+    rows = [[random.random(), 7, int(random.expovariate(0.15)) % 33] for _ in range(3000)]
+    labels = ["ab"[x + (code > 9) + random.gauss(0, 1) > 1] for x, _, code in rows]
+    points = Points(columns=list(zip(*rows)), mismatch=[0, 0, 1])
+    sampled = LogisticRegression().fit(points, labels)
+    monkeypatch.setattr("pyknn.optimize.log_loss.ROWS_PER_TERM_PAIR", 1e9)
+    diagonal = LogisticRegression().fit(points, labels)
+    assert sampled.iterations_ < diagonal.iterations_
+    assert sampled.dropped_ == diagonal.dropped_ == [1]
+    assert sampled.equations()[0] == pytest.approx(diagonal.equations()[0], abs=1e-4)
+
+
+def test_a_fit_may_have_only_sparse_terms():
+    codes = [row % 40 for row in range(200)]
+    points = Points(columns=[codes], mismatch=[1])
+    labels = [code < 20 for code in codes]
+    assert LogisticRegression(intercept=False).fit(points, labels).predict(points) == labels
+
+
+def fit_mixed(kind, **settings):
+    """Fit a number and a category, and return the estimator and its training points."""
+    random = Random(0)
+    columns = [[random.gauss(50, 3) for _ in range(60)], [row % 3 for row in range(60)]]
+    points = Points(columns=columns, mismatch=[0, 1])
+    return kind(**settings).fit(points, random.choices([0, 1, 2], k=60)), points
+
+
+def saved(estimator):
+    return json.loads(json.dumps(estimator.fit_.to_json()))
+
+
+@pytest.mark.parametrize("kind", [LinearRegression, LogisticRegression])
+def test_a_saved_fit_predicts_and_summarises_the_same(kind):
+    estimator, points = fit_mixed(kind, degree=2, l2=0)
+    reader = estimator.clone()
+    fit = reader.from_json(saved(estimator), points)
+    assert list(map(fit.predict, points.rows)) == estimator.predict(points)
+    assert fit.summary("xabc") == estimator.fit_.summary("xabc")
+    assert fit.summary("xabc")["dropped"] == ["c"]
+    assert fit.descent.history == estimator.history_
+    assert getattr(reader, "classes_", None) == getattr(estimator, "classes_", None)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"weights": [[0.0] * 4] * 3},
+        {"weights": [[math.nan] * 5] * 3},
+        {"bases": [[0, 1, []], [0, 1, [0.5, 0.5]]]},
+        {"bases": [[math.inf, 1, []], [0, 1, [0.5, 0.25, 0.25]]]},
+        {"classes": [0, 1]},
+    ],
+)
+def test_a_damaged_fit_is_refused(damage):
+    estimator, points = fit_mixed(LogisticRegression)
+    with pytest.raises(ValueError, match="the weights do not match"):
+        estimator.from_json(saved(estimator) | damage, points)
+
+
+def test_the_saved_lists_are_enough_to_predict():
+    estimator, points = fit_mixed(LogisticRegression, degree=2)
+    state = saved(estimator)
+    scores = [linear_scores(row, state["bases"], 2, state["weights"]) for row in points.rows]
+    assert [state["classes"][likeliest(row)] for row in scores] == estimator.predict(points)
+
+
+@pytest.mark.parametrize("degree", [1, 2])
+@pytest.mark.parametrize("category", [1, 3])
+def test_contributions_add_up_to_the_prediction(degree, category):
+    fit = fit_mixed(LinearRegression, degree=degree)[0].fit_
+    contributions = fit.contributions([52, category], "xabc")
+    assert sum(part.amount for part in contributions) == pytest.approx(fit.predict([52, category]))
+    is_in_original_units = contributions[1][:2] == ("x", 52)
+    assert is_in_original_units == (degree == 1)

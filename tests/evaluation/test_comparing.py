@@ -82,7 +82,7 @@ def test_every_engine_is_exact_under_a_learned_scale(metric, tmp_path):
 
 
 def test_pure_noise_scores_at_chance(monkeypatch):
-    monkeypatch.setattr("pyknn.optimize.neighbor_loss.PULL", 0.01)  # so that it would overfit
+    monkeypatch.setattr("pyknn.optimize.neighbor_loss.SPREAD_PENALTY", 0.01)  # so that it would overfit
     rows, model = noise(), Model(KNNClassifier(), "learned")
     assert model.clone(k="auto").fit(rows).estimator.tuning_.scores[1] > 0.6  # what a leak shows
     assert cross_validate(model, rows).accuracy < 0.6
@@ -157,7 +157,7 @@ def test_the_simpler_model_wins_and_is_saved(cli, write, tmp_path):
 
 
 def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
-    monkeypatch.setattr(comparing, "LARGE", 100)
+    monkeypatch.setattr(comparing, "MOST_ROWS_FOR_FOLDS", 100)
     monkeypatch.setattr(comparing, "MOST_WORK", 12_000)
     report = cli("compare", IRIS, "--jobs", 1).out  # a spawned process would not see the patches
     assert "30 rows, held out" in report
@@ -166,7 +166,7 @@ def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
 
 
 def test_running_side_by_side_changes_nothing(monkeypatch):
-    monkeypatch.setattr(comparing, "LARGE", 100)
+    monkeypatch.setattr(comparing, "MOST_ROWS_FOR_FOLDS", 100)
     settings = {"k": 3, "scale": "zscore", "degree": 2, "l2": 0}  # logistic then has no optimum
     one, two = (compare(read_table(IRIS), jobs=jobs, **settings) for jobs in (1, 2))
     for candidates in one, two:

@@ -15,27 +15,29 @@ from pyknn import (
     read_table,
     tune_k,
 )
+from pyknn.core import validation
 from pyknn.estimators import scores
-from pyknn.evaluation.validation import choose_tests
-from pyknn.model.dataset import prepare
+from pyknn.evaluation.splits import Split, choose_test_rows
 
-from ..helpers import FIXTURES, IRIS, table
+from ..helpers import FIXTURES, IRIS, prepare, table
 
 CASES = FIXTURES / "cases"
 
 
 def stratified_folds(labels, folds, seed):
-    return choose_tests(prepare(list(enumerate(labels))), folds, None, None, seed)[0]
+    data = prepare(list(enumerate(labels)))
+    return choose_test_rows(data, Split(folds, shuffle=seed is not None, seed=seed))[0]
 
 
 def hold_out(labels, fraction, seed):
-    return choose_tests(prepare(list(enumerate(labels))), None, fraction, None, seed)[0][0]
+    data = prepare(list(enumerate(labels)))
+    return choose_test_rows(data, Split(holdout=fraction, seed=seed))[0][0]
 
 
 def test_scores_against_sums_done_on_paper():
     actual, predicted = "aaabbc", "aabbbb"
-    assert scores.accuracy(actual, predicted) == 4 / 6
-    assert scores.confusion(actual, predicted) == {
+    assert validation.accuracy(actual, predicted) == 4 / 6
+    assert validation.confusion_matrix(actual, predicted) == {
         "a": {"a": 2, "b": 1},
         "b": {"b": 2},
         "c": {"b": 1},
@@ -43,10 +45,12 @@ def test_scores_against_sums_done_on_paper():
     assert scores.recall(actual, predicted) == {"a": 2 / 3, "b": 1, "c": 0}
     assert scores.precision(actual, predicted) == {"a": 1, "b": 0.5}
     pair = [1, 2, 3, 6], [2, 2, 3, 3]
-    assert (scores.rmse(*pair), scores.mae(*pair), scores.r2(*pair)) == pytest.approx(
-        (2.5**0.5, 1, 4 / 14)
-    )
-    assert (scores.r2([1, 1], [1, 1]), scores.r2([1, 1], [1, 2])) == (1, 0)
+    assert (
+        validation.rmse(*pair),
+        scores.mae(*pair),
+        validation.r_squared(*pair),
+    ) == pytest.approx((2.5**0.5, 1, 4 / 14))
+    assert (validation.r_squared([1, 1], [1, 1]), validation.r_squared([1, 1], [1, 2])) == (1, 0)
 
 
 @pytest.mark.parametrize("seed", [None, 0, 1])
@@ -156,7 +160,7 @@ def test_the_future_is_not_used_to_predict_the_past(order):
     model = Model(KNNRegressor(1))
     assert sorted(cross_validate(model, rows, last=0.1).actual) == [28.5, 29.5, 30.5]
     usual = cross_validate(model, rows)
-    assert (usual.tested, "--folds" in usual.how) == (
+    assert (usual.tested, "folds= overrules" in usual.how) == (
         (30, False) if order == "shuffled" else (6, True)
     )
     assert cross_validate(model, rows, folds=5).tested == 30

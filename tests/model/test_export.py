@@ -81,7 +81,7 @@ def people(count, seed):
     ids=str,
 )
 def test_the_same_answers(exported, estimator, scale):
-    target, other = ("kind", "y") if estimator._task == "classify" else ("y", "kind")
+    target, other = ("kind", "y") if estimator.task == "classify" else ("y", "kind")
     model, queries = (
         Model(estimator, scale).fit(people(120, 0), target, ignore=other),
         people(40, 1),

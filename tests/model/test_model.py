@@ -13,9 +13,8 @@ from pyknn import (
     explain,
     read_table,
 )
-from pyknn.model.dataset import prepare
 
-from ..helpers import PENGUINS, table
+from ..helpers import PENGUINS, prepare, table
 
 
 def nearest(text, **options):
@@ -23,7 +22,7 @@ def nearest(text, **options):
 
 
 def features(model):
-    return [feature.name for feature in model.schema_.features]
+    return [feature.name for feature in model.training_.features]
 
 
 def test_columns_are_matched_by_name_or_else_by_position():
@@ -45,7 +44,7 @@ def test_missing_cells(gap):
     assert model.predict(table(f"x,c\n{gap},p\n100,p\n")) == ["b", "c"]
     assert model.predict(table(f"x,c\n5,{gap}\n")) == ["d"]
     assert model.notes_[0].startswith("skipped 1 row with no y")
-    assert ("--missing" in model.notes_[0]) == bool(gap)
+    assert ("missing=['']" in model.notes_[0]) == bool(gap)
     assert model.notes_[1:] == ["filled missing cells in x (1), c (1)"]
 
 
@@ -96,7 +95,7 @@ def test_categories_in_another_case():
 def test_labels_come_back_as_given():
     model = nearest("x,y\n0,1.000000\n1,1\n5,007\n9,12345678901234567891\n")
     assert model.classes_ == [1, 7, 12345678901234567891]
-    assert list(map(model.schema_.spell, model.predict([[0], [5]]))) == ["1", "007"]
+    assert list(map(model.training_.spell, model.predict([[0], [5]]))) == ["1", "007"]
 
 
 @pytest.mark.parametrize("labels", [[True, False], ["1", "007"], [1.0, 2.0]])
@@ -116,7 +115,7 @@ def test_a_label_that_may_be_a_typo_is_named():
 
 
 def test_the_default_target_and_task():
-    assert nearest("Class,x\na,1\n").schema_.target.name == "Class"
+    assert nearest("Class,x\na,1\n").training_.target.name == "Class"
 
 
 @pytest.mark.parametrize(
@@ -136,7 +135,7 @@ def test_the_default_target_and_task():
 )
 def test_the_task(name, values, task):
     text = f"x,{name}\n" + "".join(f"0,{value}\n" for value in values)
-    assert prepare(table(text)).schema.task == task
+    assert prepare(table(text)).task == task
 
 
 def test_linear_models_give_each_category_a_weight():
@@ -184,7 +183,7 @@ def test_explanations_of_classes():
         (lambda: nearest("x,y\n1,a\n", features=["y"]), DataError, "both"),
         (lambda: nearest("x,y\n1,a\n", ignore="x"), DataError, "no column to learn"),
         (lambda: nearest("x,x,y\n1,2,a\n"), DataError, "2 columns named"),
-        (lambda: nearest("x,y\n1,NA\n"), DataError, "no row has a value"),
+        (lambda: nearest("x,y\n1,NA\n"), DataError, "every row has no y"),
         (lambda: Model(KNNRegressor(1)).fit(table("x,y\n1,a\n")), DataError, "line 2.*numbers"),
         (lambda: Model(KNNClassifier()).predict([[1]]), UsageError, "call fit"),
         (lambda: Model(KNNClassifier()).fit("data.csv"), UsageError, "read_table"),

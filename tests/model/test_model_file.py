@@ -101,3 +101,9 @@ def test_a_failed_save_leaves_the_old_file_whole(saved, monkeypatch):
         Model(KNNClassifier(1)).fit([[1, "a"]]).save(saved)
     assert saved.read_bytes() == before
     assert os.listdir(saved.parent) == ["model.json"]
+
+
+def test_a_function_as_the_weights_cannot_be_saved(tmp_path):
+    model = Model(KNNClassifier(1, weights=lambda distance: 1)).fit([[1, "a"]])
+    with pytest.raises(UsageError, match="function"):
+        model.save(tmp_path / "m.json")

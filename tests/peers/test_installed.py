@@ -80,6 +80,26 @@ def test_a_misspelt_setting_is_a_type_error(home, call):
     assert "arg-type" in run("-m", "mypy", *options, "typo.py", cwd=home).stdout
 
 
+FRAMES = """
+import numpy as np
+import pandas as pd  # type: ignore[import-untyped, unused-ignore]
+import polars as pl
+from pyknn import KNNClassifier, Model, compare, cross_validate
+
+model, points = Model(KNNClassifier()), np.zeros((9, 2))
+model.fit(pl.DataFrame({"x": [1]})).predict(pd.DataFrame({"x": [1]}))
+model.fit(points).predict(points)
+KNNClassifier().fit(points, np.zeros(9)).predict(points)
+compare(pl.DataFrame({"x": [1]}), "x")
+cross_validate(KNNClassifier(), points, np.zeros(9))
+"""
+
+
+def test_arrays_and_frames_pass_a_users_mypy(tmp_path):
+    (tmp_path / "user.py").write_text(FRAMES)
+    succeed("-m", "mypy", "--strict", "user.py", cwd=tmp_path, env={"MYPYPATH": str(ROOT)})
+
+
 def test_a_users_mypy_sees_precise_types(home):
     (home / "user.py").write_text(TYPED)
     options = "--strict", "--python-executable", home / "env/bin/python"

@@ -191,7 +191,7 @@ def test_a_frame_indexed_by_date_is_tested_on_its_latest_rows():
 
 def test_whole_numbers_that_name_columns():
     frame = pd.DataFrame(POINTS[:, :3])
-    assert pyknn.Model(pyknn.KNNRegressor()).fit(frame, target=2).schema_.target.place == 2
+    assert pyknn.Model(pyknn.KNNRegressor()).fit(frame, target=2).training_.target.position == 2
 
 
 def test_numpy_numbers_as_settings(tmp_path):

@@ -7,11 +7,13 @@ from random import Random
 import pytest
 
 from pyknn import DataError, KNNClassifier, UsageError
-from pyknn.search import bitslice, boxes, kdtree, planes, rings, shortlist
-from pyknn.search.grid import Grid
+from pyknn.core.knn import nearest
+from pyknn.search import bitslice, boxes, candidates, kdtree, lower_bound, planes
+from pyknn.search.grid import GridFilter
 from pyknn.search.index import Index, Scan
-from pyknn.search.metrics import METRICS, one_hot
+from pyknn.search.metrics import METRICS, embed, measure, one_hot
 from pyknn.search.points import Points, as_points
+from pyknn.search.ranges import range_index
 
 ENGINES = ["scan", "kdtree", "bitslice", "auto"]
 CELLS = {
@@ -33,6 +35,16 @@ CELLS = {
 }
 
 
+@pytest.fixture
+def measured(monkeypatch):
+    """Collect the rows that engines measure."""
+    rows, add = [], candidates.CandidateSet.add
+    monkeypatch.setattr(
+        candidates.CandidateSet, "add", lambda self, new: rows.extend(new) or add(self, new)
+    )
+    return rows
+
+
 def sample(shape, width, rows=260):
     random = Random(f"{shape} {width}")
     points = [[CELLS[shape](random, column) for column in range(width)] for _ in range(rows + 4)]
@@ -44,13 +56,10 @@ def sample(shape, width, rows=260):
 @pytest.mark.parametrize("width", [1, 3, 9, 26])
 @pytest.mark.parametrize("shape", CELLS)
 def test_every_engine_gives_the_full_sort(shape, width, metric, monkeypatch):
-    monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)  # deep trees, rings and coarse rulers
-    monkeypatch.setattr(bitslice, "ROWS_PER_PASS", 2)
-    monkeypatch.setattr(bitslice, "SLOW_ROWS_PER_PASS", 2)
-    monkeypatch.setattr(boxes, "MOST_CELLS", 32)
-    monkeypatch.setattr(boxes, "FEWEST_CELLS", 16)
-    monkeypatch.setattr(shortlist, "LEFT_PER_NEIGHBOR", 0)
-    monkeypatch.setattr(boxes, "PATIENCE", 1)
+    # These settings make a small table use deep trees, lower bounds and coarse bins.
+    monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)
+    monkeypatch.setattr(boxes, "worth_measuring", lambda metric, k: k + 1)
+    monkeypatch.setattr(boxes, "range_index", lambda column, bins: range_index(column, 24))
     points, queries = sample(shape, width)
     labels = [0] * len(points)
     knns = [KNNClassifier(metric=metric, engine=name).fit(points, labels) for name in ENGINES]
@@ -107,12 +116,17 @@ def test_categories_are_a_set_way_apart_on_every_engine(metric, numeric, text, s
         expected, *others = [index.search(query, 4) for index in indexes]
         assert others == [expected, expected]
         distance, (row, *_) = expected[0]
-        gaps = [
+        differences = [
             flag * (x != y) if flag else abs(x - y)
             for x, y, flag in zip(query, points.rows[row], flags)
         ]
-        by_hand = {"euclidean": math.hypot(*gaps), "manhattan": sum(gaps), "chebyshev": +max(gaps)}
-        assert distance == pytest.approx(by_hand.get(metric, sum(map(bool, gaps)) / len(gaps)))
+        by_hand = {
+            "euclidean": math.hypot(*differences),
+            "manhattan": sum(differences),
+            "chebyshev": max(differences),
+            "hamming": sum(map(bool, differences)) / len(differences),
+        }
+        assert distance == pytest.approx(by_hand[metric])
 
 
 @pytest.mark.parametrize(
@@ -129,23 +143,86 @@ def test_categories_are_a_set_way_apart_on_every_engine(metric, numeric, text, s
         ("bitslice", "uniform", 24, "cosine", True),
     ],
 )
-def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, grid):
+def test_the_fast_path_runs_and_measures_few_rows(engine, shape, width, metric, grid, measured):
     points, queries = sample(shape, width, rows=3000)
-    index, calls = Index(as_points(points), metric, engine), []
-    distance = index.engine.distance
-    index.engine.distance = lambda a, b: calls.append(1) or distance(a, b)
-    index.engine.bits = []
+    index = Index(as_points(points), metric, engine)
     for query in as_points(queries[:4]):
-        index.search(query, 5)
-    assert 4 * 5 <= len(calls) < 4 * 400
-    assert grid is None or isinstance(index.engine.filter, Grid) == grid
+        assert 5 <= len(index.candidates(query, 5)[1]) < 400
+    assert len(measured) < 4 * 400
+    assert grid is None or isinstance(index.engine.filter, GridFilter) == grid
+
+
+@pytest.mark.parametrize("values", [250, 300, 1000, 100_000])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+def test_a_column_of_many_categories_leaves_few_rows_to_measure(values, metric, measured):
+    random = Random(values)
+    rows = [(random.random(), random.random(), random.randrange(values)) for _ in range(4020)]
+    points = Points(rows[20:], mismatch=[0, 0, 1])
+    index, scan = Index(points, metric, "bitslice"), Index(points, metric, "scan")
+    for query in rows[:20]:
+        assert index.search(query, 5) == scan.search(query, 5)
+    assert 20 * 5 <= len(measured) < 20 * 200
+
+
+@pytest.mark.parametrize("outlier", [0, 1e9])
+def test_a_sparse_table_takes_the_grid_unless_an_outlier_stretches_it(outlier, measured):
+    random = Random(0)
+    rows = [
+        tuple(random.lognormvariate(0, 1) * (random.random() < 0.2) for _ in range(55))
+        for _ in range(2010)
+    ]
+    points = Points([*rows[10:], (outlier,) * 55])
+    index, scan = Index(points, engine="bitslice"), Index(points, engine="scan")
+    assert isinstance(index.engine.filter, GridFilter) == (not outlier)
+    for query in rows[:10]:
+        assert index.search(query, 5) == scan.search(query, 5)
+    assert outlier or len(measured) < 10 * 200
+
+
+@pytest.mark.parametrize("metric", [*METRICS, math.dist])
+@pytest.mark.parametrize("mismatch", [[0, 0, 0], [0, 0.5, 0]])
+def test_candidates_hold_the_nearest_points_and_their_rows(metric, mismatch):
+    random = Random(0)
+    rows = [tuple(float(random.randrange(7)) for _ in range(3)) for _ in range(400)]
+    points, query = Points(rows, mismatch=mismatch), (2.5, 3.0, 0.25)
+    expected = Index(points, metric, "scan").search(query, 4)
+    for engine in ["auto"] if callable(metric) else ["auto", "kdtree", "bitslice"]:
+        index = Index(points, metric, engine)
+        embedded, near, groups = index.candidates(query, 4)
+        distances = [index.distance(point, embedded) for point in near]
+        assert sorted(zip(distances, groups)) == nearest(distances, groups, 4) == expected
+
+
+def test_the_scan_proposes_every_distinct_point_and_measures_none():
+    index = Index(Points([(1.0,), (2.0,), (1.0,)]), lambda a, b: 1 / 0, "scan")
+    assert index.candidates((5.0,), 1) == ((5.0,), [(1.0,), (2.0,)], [[0, 2], [1]])
+    assert Index(Points([(1.0,)])).distance is math.dist
+
+
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("mismatch", [[0, 0, 0], [0, 0.5, 0]])
+def test_embed_and_measure_give_the_distances_of_the_index(metric, mismatch):
+    rows = [(0.0, 0.0, 0.0), (1.5, 2.0, -3.0), (0.25, 1.0, 4.0)]
+    points = Points(rows, mismatch=mismatch)
+    for query in [*rows, (2.0, 3.0, 1.0)]:
+        embedded = embed(metric, query, mismatch, points.levels, True)
+        for distance, [row] in Index(points, metric).search(query, 3):
+            point = embed(metric, rows[row], mismatch, points.levels, False)
+            assert measure(metric, mismatch, point, embedded) == distance
+
+
+def test_selected_points_keep_their_mismatch_and_names():
+    points = Points([(1.5, 0), (2.5, 1), (3.5, 2)], mismatch=[0, 1], names="ab").select([2, 0])
+    assert (list(points), points.row(1)) == ([(3.5, 2), (1.5, 0)], (1.5, 0))
+    assert (points.mismatch, points.names, points.levels) == ([0, 1], "ab", [0, 3])
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("room", [0, 100_000_000])
 @pytest.mark.parametrize("cell", [float, round])
-def test_rings_come_first_where_boxes_are_crowded(metric, room, cell, monkeypatch):
-    monkeypatch.setattr(rings, "MOST_BITS", room)
+def test_the_lower_bound_comes_first_where_boxes_are_crowded(metric, room, cell, monkeypatch):
+    monkeypatch.setattr(lower_bound, "MAX_CACHED_BITS", room)
+    monkeypatch.setattr(bitslice, "MIN_GRID_COLUMNS", 100)
     random = Random(0)
     mixes = [[random.gauss(0, 2) for _ in range(5)] for _ in range(24)]
     causes = [[random.gauss(0, 1) for _ in range(5)] for _ in range(2120)]
@@ -154,41 +231,50 @@ def test_rings_come_first_where_boxes_are_crowded(metric, room, cell, monkeypatc
     index, scan = Index(points, metric, "bitslice"), Index(points, metric, "scan")
     for query in queries:
         assert index.search(query, 5) == scan.search(query, 5)
-    assert index.engine.filter.crowded_boxes == boxes.PATIENCE
-    assert bool(index.engine.filter.rings) == bool(room)
+    assert index.engine.filter.skips_boxes
+    assert bool(index.engine.filter.lower_bound) == bool(room)
     with pytest.raises(DataError, match="too large"):
         index.search((math.inf,) * 24, 5)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("spread", [0.1, 30])
-def test_cosine_takes_categories_as_if_spelt_out(engine, spread):
+def test_cosine_takes_categories_as_if_one_hot_encoded(engine, spread):
     random, heights, levels = Random(0), [0, 1, 0, 0.3], [0, 300, 0, 3]
     rows = [
         (random.gauss(0, spread), row % 300, random.random(), random.randrange(3))
         for row in range(900)
     ]
     index = Index(Points(rows, mismatch=heights), "cosine", engine)
-    spelt = Index(Points([one_hot(row, heights, levels) for row in rows]), "cosine", "scan")
-    assert index.points.width == 8
+    encoded = Index(Points([one_hot(row, heights, levels) for row in rows]), "cosine", "scan")
+    assert index.metric.points.width == 8
     for x, code, y, other in [*rows[:25], (0, 300, 0, 3), (1e9, 5, 0, 1), (1, 300, 1, 0)]:
         query = x * 1.1, code, y, other
-        found, wanted = index.search(query, 7), spelt.search(one_hot(query, heights, levels), 7)
+        found, wanted = index.search(query, 7), encoded.search(one_hot(query, heights, levels), 7)
         assert {rows[0]: d for d, rows in found} == pytest.approx({r[0]: d for d, r in wanted})
 
 
-def test_minus_zero_is_a_copy_of_zero():
-    assert Index(Points([(0.0, 1.5), (2.0, 2.0), (-0.0, 1.5)])).copies == [[0, 2], [1]]
+def test_minus_zero_is_a_duplicate_of_zero():
+    assert Index(Points([(0.0, 1.5), (2.0, 2.0), (-0.0, 1.5)])).duplicates == [[0, 2], [1]]
 
 
 def test_auto_builds_an_index_only_when_queries_will_repay_it():
     points, queries = sample("uniform", 9, rows=1000)
-    knn = KNNClassifier().fit(points, [0] * 1000)
-    knn.predict(queries[:2])
-    assert type(knn._index.engine) is Scan
-    for point in points[:60]:
-        knn.predict([point])
-    assert type(knn._index.engine) is bitslice.Bitslice
+    index = Index(as_points(points))
+    index.expect(2, k=5)
+    assert type(index.engine) is Scan
+    for _ in queries:
+        index.expect(1, k=5)
+    assert type(index.engine) is bitslice.Bitslice
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize("mismatch", [[0, 0], [0, 1]])
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev", "cosine"])
+def test_a_query_that_overflowed_is_an_error(engine, mismatch, metric):
+    index = Index(Points([(n / 7, n % 3) for n in range(300)], mismatch=mismatch), metric, engine)
+    with pytest.raises(DataError, match="too large"):
+        index.search((math.inf, 1), 3)
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -198,6 +284,13 @@ def test_distances_past_the_floats_are_an_error(engine):
         KNNClassifier(engine=engine).fit(points, [0] * 400).predict([[1e308, 0]])
 
 
+def test_an_overflow_in_the_choice_of_filter_is_harmless():
+    random = Random(0)
+    rows = [(1e308, *[random.random() / 1000 for _ in range(15)]) for _ in range(300)]
+    index, scan = Index(Points(rows), engine="bitslice"), Index(Points(rows), engine="scan")
+    assert index.search(rows[0], 3) == scan.search(rows[0], 3)
+
+
 def test_only_the_scan_takes_a_function():
     with pytest.raises(UsageError, match="only the scan"):
         KNNClassifier(1, math.dist, engine="kdtree").fit([[0]], "a")
@@ -205,14 +298,16 @@ def test_only_the_scan_takes_a_function():
 
 def test_plane_arithmetic_matches_arithmetic():
     random, rows = Random(0), 700
-    everyone = (1 << rows) - 1
+    all_rows = (1 << rows) - 1
     for _ in range(20):
         numbers = [bytes(random.randrange(32) for _ in range(rows)) for _ in range(4)]
         factors = [random.randint(-300, 300) for _ in numbers]
         terms = [(f, list(zip(planes.slice_bits(n, 5)))) for f, n in zip(factors, numbers)]
-        score = planes.weighted_sum(terms, 40_000, everyone)
+        score = planes.sum_products(terms, 40_000, all_rows)
         totals = [40_000 + sum(f * n[row] for f, n in zip(factors, numbers)) for row in range(rows)]
         limit = sorted(totals)[random.randrange(rows)]
         within = [row for row in reversed(range(rows)) if totals[row] <= limit]
-        assert planes.rows_of(score.at_most(everyone, limit)) == within
-        assert set(planes.rows_of(score.lowest(everyone, len(within)))) >= set(within)
+        assert planes.rows_of(score.at_most(all_rows, limit)) == within
+        # Python 3.9 counts rows roughly, so there the k-th smallest may come out too large.
+        kth = score.kth_smallest(all_rows, len(within))
+        assert kth == limit if hasattr(int, "bit_count") else kth >= limit

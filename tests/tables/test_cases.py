@@ -5,9 +5,8 @@ import json
 import pytest
 
 from pyknn import DataError, KNNRegressor, cross_validate, read_table
-from pyknn.model.dataset import prepare
 
-from ..helpers import FIXTURES, table
+from ..helpers import FIXTURES, prepare, table
 
 CASES = FIXTURES / "cases"
 
@@ -17,7 +16,7 @@ def evaluate(cli, *words):
 
 
 def kinds(data):
-    return {feature.name: feature.kind.name for feature in data.schema.features}
+    return {feature.name: feature.kind.name for feature in data.features}
 
 
 @pytest.fixture
@@ -65,7 +64,7 @@ def test_true_and_false_may_be_asked_as_1_and_0(predict):
 
 def test_a_code_that_starts_with_a_digit_is_a_category():
     data = prepare(read_table(CASES / "fuel-code-header.csv"))
-    assert len(data.answers) == 21
+    assert len(data.targets) == 21
     assert set(data.columns[0]) == {"mpfi", "2bbl"}
 
 
@@ -94,11 +93,11 @@ def test_totals_among_the_rows_are_refused(rows, line):
 @pytest.mark.parametrize("last", ["All,15,150,1500", "Total,3,30,1500"])
 def test_a_last_row_of_margins_or_of_means_and_a_sum(last):
     rows = "".join(f"a,{n},{10 * n},{100 * n}\n" for n in range(1, 6))
-    assert len(prepare(table(f"name,x,z,y\n{rows}{last}\n")).answers) == 5
+    assert len(prepare(table(f"name,x,z,y\n{rows}{last}\n")).targets) == 5
 
 
 def test_a_category_may_be_named_total():
-    assert len(prepare(table("eclipse,x,y\npartial,1,5\ntotal,2,6\ntotal,4,7\n")).answers) == 3
+    assert len(prepare(table("eclipse,x,y\npartial,1,5\ntotal,2,6\ntotal,4,7\n")).targets) == 3
 
 
 @pytest.mark.parametrize(
@@ -116,7 +115,7 @@ def test_a_category_may_be_named_total():
 def test_row_names_that_were_saved_again_are_left_out(header, counters, kept):
     rows = [f"{n}," * counters + f"{n % 7}.5,{n % 3},{n // 15}" for n in range(1, 30)]
     data = prepare(table("\n".join([header, *rows])))
-    assert ([feature.name for feature in data.schema.features], len(data.answers)) == (kept, 29)
+    assert ([feature.name for feature in data.features], len(data.targets)) == (kept, 29)
 
 
 def test_a_target_of_numbers_and_some_text():
@@ -126,7 +125,7 @@ def test_a_target_of_numbers_and_some_text():
     with pytest.raises(DataError, match="regression needs numbers"):
         prepare([[x, f"{x}.5" if x > 40 else "<0.5"] for x in range(70)])
     for labels in [*"123", "4+"], [*map(str, range(30)), *"ABCDEF"]:
-        assert prepare(list(enumerate(labels * 5))).schema.task == "classify"
+        assert prepare(list(enumerate(labels * 5))).task == "classify"
 
 
 def test_a_rating_of_average_is_no_row_of_totals(cli):
@@ -142,7 +141,7 @@ def test_a_last_row_of_sums_is_totals_if_it_says_so_or_the_table_is_long(
 ):
     rows = "".join(f"{n + 1},a\n" for n in range(above))
     data = prepare(read_table(write(f"size,kind\n{rows}{last}\n")))
-    assert len(data.answers) == above + (not skipped)
+    assert len(data.targets) == above + (not skipped)
     assert (f"skipped the totals on line {above + 2}" in data.notes) == skipped
 
 

@@ -5,8 +5,8 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from pyknn import DataError, KNNClassifier, LinearRegression, Model, read_table
-from pyknn.model.dataset import prepare
+from pyknn import DataError, KNNClassifier, LinearRegression, Model, explain, read_table
+from pyknn.tables.dates import days_since_1970, read_iso_date
 
 from ..helpers import table
 
@@ -71,7 +71,8 @@ def test_numbers(cells, values):
     ],
 )
 def test_categories(cells):
-    assert column(cells)[:2] == (("category", "", ""), cells)
+    read = column(cells)
+    assert (read.kind, read.values) == (("category", "", ""), cells)
 
 
 @pytest.mark.parametrize("odd", ["€7", "$1,20,0", "($7", "$1.2.3", "$1e999"])
@@ -86,8 +87,8 @@ def test_an_odd_cell_among_prices_is_refused(odd):
 def test_true_and_false(pair):
     read = column(pair.split())
     assert (read.kind.name, read.values) == ("truth", [1, 0])
-    labels = prepare(table("x,y\n1,{}\n2,{}\n".format(*pair.split()))).answers
-    assert labels == pair.split()
+    training = table("x,y\n1,{}\n2,{}\n".format(*pair.split()))
+    assert Model(KNNClassifier(1)).fit(training).predict(training) == pair.split()
 
 
 @pytest.mark.parametrize(
@@ -159,6 +160,46 @@ def test_a_time_alone_is_a_fraction_of_a_day():
     assert read.kind.show(0.75) == "18:00:00"
 
 
+def test_the_calendar_agrees_with_datetime():
+    for day in range(-719_162, 2_932_897, 997):
+        moment = EPOCH + timedelta(day)
+        assert days_since_1970(moment.year, moment.month, moment.day) == day
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("2024-05", "2024-05-01"),
+        ("2024-5-2", "2024-05-02"),
+        ("2000-02-29Z", "2000-02-29"),
+        ("2024-05-02 9:30", "2024-05-02T09:30"),
+        ("2024-05-02T09", "2024-05-02T09:00"),
+        ("2024-05-02T0930Z", "2024-05-02T09:30"),
+        ("2024-05-02T093015.5+02", "2024-05-02T07:30:15.500"),
+        ("2024-05-02T23:30:00.000-0530", "2024-05-03T05:00"),
+        ("1900-03-01 06:00 +05:30", "1900-03-01T00:30"),
+        ("2024-05-02T24:00", "2024-05-03"),
+        ("14:30", "1970-01-01T14:30"),
+        ("14:30:05-01:00", "1970-01-01T15:30:05"),
+    ],
+)
+def test_iso_dates(text, moment):
+    assert read_iso_date(text) == close(days(datetime.fromisoformat(moment)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["", "5", "2024", "soon", "02/05/2024", "24-05-02", "2024-5-2-1", "2024-05-021"],
+        *["0000-01-01", "2024-00-01", "2024-13-01", "2024-05-00", "2024-04-31", "1900-02-29"],
+        *["25:99", "25:00", "10:60", "10:00:61", "1:2:3:4", "10:nan", "2024-05-02T10:00+99:00"],
+    ],
+)
+def test_text_that_is_no_iso_date_is_refused(text):
+    with pytest.raises(ValueError):
+        read_iso_date(text)
+
+
 def test_a_day_that_does_not_exist_is_refused():
     with pytest.raises(DataError, match="'2021-02-30' is not a date"):
         column([*[f"2021-01-{day:02}" for day in range(1, 9)], "2021-02-30"])
@@ -193,8 +234,8 @@ def test_a_saved_model_reads_a_lone_query_as_it_read_training(
 @pytest.mark.parametrize(
     ("training", "query", "message"),
     [
-        ("1.5 2.5", "1,250", "--decimal-point or --decimal-comma"),
-        ("2021-01-01 2021-02-01", "03/04/2021", "--day-first or --month-first"),
+        ("1.5 2.5", "1,250", "decimal='.' or decimal=','"),
+        ("2021-01-01 2021-02-01", "03/04/2021", "date_order='dmy' or date_order='mdy'"),
         ("$1 $2", "€1", r"not a number in \$, as this column was in training"),
         ("yes no", "unknown", "not true or false"),
         ("2021-01-01 2021-02-01", "5", "not a date"),
@@ -241,11 +282,13 @@ ADVICE = [  # a file, the flags to follow its message with, and then its first c
 
 @pytest.mark.parametrize(("text", "flags", "values"), ADVICE, ids=[row[1] for row in ADVICE])
 def test_following_the_advice_gives_the_right_result(cli, write, tmp_path, text, flags, values):
-    words = "train", write(text), "-k", 1, "-o", tmp_path / "model.json"
+    words = "train", write(text), "-k", len(values), "-o", tmp_path / "model.json", "--json"
     assert flags.split()[0] in cli(*words, status=1).err
-    cli(*words, *flags.split())
-    model = Model.load(tmp_path / "model.json")
-    assert [model._encoder.decode(point)[0] for point in model._points] == values
+    features = json.loads(cli(*words, *flags.split()).out)["features"]
+    # With k equal to the number of rows, any query has every training row as a neighbour.
+    [why] = explain(Model.load(tmp_path / "model.json"), [[None] * len(features)])
+    in_file_order = sorted(why.neighbors, key=lambda row: int(row.source.split()[-1]))
+    assert [row.values[0] for row in in_file_order] == values
 
 
 @pytest.mark.parametrize("options", [{"ignore": ["day"]}, {"features": ["x"]}])
@@ -278,7 +321,7 @@ EXPORTS = {  # a file, and its features
     "Weka": (
         "@relation r\n@attribute day date 'yyyy-MM-dd HH:mm'\n@attribute grade {1,2}\n"
         "@attribute y {a,b}\n@data\n'1970-01-02 12:00',1,a\n'1970-01-03 00:00',?,b\n",
-        {"day": [1.5, 2], "grade": ["1", ""]},
+        {"day": [1.5, 2], "grade": ["1", None]},
     ),
     "spaces between thousands": (
         "x\tw\ty\n3 750\t4 200\ta\n1 050\t2 000\tb\n",
@@ -298,11 +341,12 @@ EXPORTS = {  # a file, and its features
 
 
 @pytest.mark.parametrize("name", EXPORTS)
-def test_exports(write, name):
+def test_exports(cli, write, name):
     text, expected = EXPORTS[name]
-    data = prepare(read_table(write(text)))
-    names = [feature.name for feature in data.schema.features]
-    assert dict(zip(names, map(list, data.columns))) == expected
+    read = read_table(path := write(text))
+    columns = dict(zip(read.names, map(list, zip(*read))))
+    features = json.loads(cli("train", path, "-k", 1, "--json").out)["features"]
+    assert {feature: columns[feature] for feature in features} == expected
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 import gzip
+import io
 import math
 
 import pytest
 
 from pyknn import DataError, KNNClassifier, Model, UsageError, read_table
-from pyknn.model.dataset import prepare
-from pyknn.tables import reader, rows
+from pyknn.tables import body, sources
+from pyknn.tables.reader import ReadOptions, read_in_parts
+from pyknn.tables.totals import without_totals
 
 from ..helpers import table
 
@@ -18,15 +20,22 @@ def joined(delimiter=",", end="\n", cell="{}", rows=(HEADER, *ROWS)):
 
 
 def contents(source, **options):
-    data = prepare(read_table(source, **options), "classify")
-    return [list(column) for column in data.columns], list(data.answers)
+    """Return the two features and the labels that a classifier learns from a file."""
+    read = read_table(source, **options)
+    labelled = [row for row in without_totals(read) if row[-1] is not None]
+    *_, widths, heights, labels = map(list, zip(*labelled))
+    model = Model(KNNClassifier(1)).fit(read)
+    assert set(model.classes_) == set(labels)
+    # A query of two numbers fits only if any row names at the left were not taken as a feature.
+    assert model.predict([[widths[0], heights[0]]]) == labels[:1]
+    return [widths, heights], labels
 
 
 def test_a_title_that_fits_a_table_of_text():
-    body = [["colour", "size", "kind"], *[["red", "big", "a"], ["blue", "small", "b"]] * 8]
-    assert table("My survey data\n" + joined("\t", rows=body)).names == body[0]
+    rows = [["colour", "size", "kind"], *[["red", "big", "a"], ["blue", "small", "b"]] * 8]
+    assert table("My survey data\n" + joined("\t", rows=rows)).names == rows[0]
     with pytest.raises(DataError, match="the next row both look like headers"):
-        table("My survey data\n" + joined(" ", rows=body))
+        table("My survey data\n" + joined(" ", rows=rows))
 
 
 def test_spaces_inside_a_cell_do_not_cut_a_table_of_numbers():
@@ -37,15 +46,15 @@ def test_spaces_inside_a_cell_do_not_cut_a_table_of_numbers():
 
 @pytest.mark.parametrize("odd", ["", '3,4.5,"two\nlines"\n', "# a comment\n", "3,,tea\n"])
 def test_processes_read_what_one_reads(tmp_path, monkeypatch, odd):
-    monkeypatch.setattr(rows, "BLOCK", 300)
-    monkeypatch.setattr(rows, "SHARED_BLOCKS", 7)
-    body = joined(rows=ROWS * 8)
+    monkeypatch.setattr(sources, "BLOCK_SIZE", 300)
+    monkeypatch.setattr(body, "SHARED_BLOCKS", 7)
+    many = joined(rows=ROWS * 8)
     path = tmp_path / "long.csv"
-    path.write_bytes((joined() + body + odd + body).encode())
+    path.write_bytes((joined() + many + odd + many).encode())
     one, two = read_table(path), read_table(path, jobs=2)
     assert list(one.origins) == list(two.origins)
-    assert repr(contents(path)) == repr(contents(path, jobs=2))
-    path.write_bytes((joined() + body + odd + body + "1,2\n").encode())
+    assert list(one) == list(two)
+    path.write_bytes((joined() + many + odd + many + "1,2\n").encode())
     with pytest.raises(DataError, match=f"line {one.origins[-1] + 1}: it has 2 cells"):
         read_table(path, jobs=2)
 
@@ -104,8 +113,8 @@ SAME = {
 @pytest.mark.parametrize("form", SAME)
 def test_same_result_as_the_clean_file(form, write, monkeypatch):
     assert contents(write(SAME[form])) == CLEAN
-    monkeypatch.setattr("pyknn.tables.rows.BLOCK", 7)
-    monkeypatch.setattr("pyknn.tables.reader.HEAD_LINES", 24)
+    monkeypatch.setattr("pyknn.tables.sources.BLOCK_SIZE", 7)
+    monkeypatch.setattr("pyknn.tables.reader.HEAD_ROWS", 24)
     assert contents(write(SAME[form])) == CLEAN
 
 
@@ -114,7 +123,7 @@ def test_gzip_and_other_encodings(write):
     for encoding in ("cp1252", "utf-16", "utf-16-le"):
         path = write(joined().encode(encoding))
         assert contents(path, encoding=encoding) == CLEAN
-        with pytest.raises(DataError, match="--encoding"):
+        with pytest.raises(DataError, match="encoding="):
             read_table(path)
 
 
@@ -128,7 +137,7 @@ REFUSED = {
     "line 3, column 1.*'a'": "a,b\n1,p\na,b\n2,q\n",
     "line 1: is it a header of": "0,1,a\n" + "9,9,b\n10,10,b\n" * 2,
     "line 1: is it a header": "400,410,kind\n" + "1.5,2,a\n2.5,1,b\n" * 3,
-    "line 1: it has 1 cell.*skip-rows 1": "x\n1 000\n2 000\n",
+    "line 1: it has 1 cell.*skip_rows=1": "x\n1 000\n2 000\n",
     "line 32: it has 2 cells.*3 columns": joined() + "1,2\n",
     "line 32: it has 4 cells": joined() + "1,2,tea,4\n",
     "line 1: it has 2 cells": "1,2\n" + joined(rows=ROWS),
@@ -195,8 +204,8 @@ def test_options_overrule_guesses():
 
 
 def test_a_text_column_that_starts_like_numbers_keeps_its_spelling(monkeypatch):
-    monkeypatch.setattr("pyknn.tables.rows.BLOCK", 3)
-    monkeypatch.setattr("pyknn.tables.reader.HEAD_LINES", 3)
+    monkeypatch.setattr("pyknn.tables.sources.BLOCK_SIZE", 3)
+    monkeypatch.setattr("pyknn.tables.reader.HEAD_ROWS", 3)
     cells = ["7", "7", "7", "007", "1.50", *["red"] * 30]
     assert table("".join(f"{cell},1\n" for cell in ["code", *cells]), header=True).cells(0) == cells
 
@@ -210,6 +219,41 @@ def test_limits(write, monkeypatch):
         Model(KNNClassifier()).fit([[f"c{n}", "a"] for n in range(10_001)])
     with pytest.raises(DataError, match="whole gzip"):
         read_table(write(gzip.compress(joined().encode())[:-20], "t.gz"))
-    monkeypatch.setattr(reader, "MOST_UNPACKED", 1000)
+    monkeypatch.setattr(sources, "MOST_UNPACKED", 1000)
     with pytest.raises(DataError, match="unpacks past"):
         read_table(write(gzip.compress(b"1,2\n" * 1000), "t.gz"))
+
+
+def test_the_options_record_has_the_keywords_of_read_table():
+    assert ReadOptions()._asdict() == read_table.__kwdefaults__
+
+
+@pytest.mark.parametrize("cell", ["{}", '"{}"'])
+def test_parts_add_up_to_the_whole_file(monkeypatch, cell):
+    monkeypatch.setattr("pyknn.tables.sources.BLOCK_SIZE", 300)
+    monkeypatch.setattr("pyknn.tables.reader.BLOCK_SIZE", 300)
+    text = "My survey of some drinks\n" + joined(cell=cell, rows=[HEADER, *ROWS * 20])
+    whole, parts = table(text), list(read_in_parts(io.StringIO(text), ReadOptions(), 500, ()))
+    assert len(parts) > 2
+    assert [row for part in parts for row in part] == list(whole)
+    assert [line for part in parts for line in part.origins] == list(range(3, 603))
+    assert [note for part in parts for note in part.notes] == whole.notes != []
+
+
+@pytest.mark.parametrize("row", ["1,2,a,3,4,5,b\n", "1,2,a,3\n4,b\n", "1,\n"])
+def test_ragged_rows_cannot_make_up_for_each_other(row):
+    with pytest.raises(DataError, match="line 32: it has"):
+        table(joined() + row + joined(rows=ROWS))
+
+
+def test_a_column_of_small_numbers_may_grow_in_a_later_block(monkeypatch):
+    monkeypatch.setattr("pyknn.tables.sources.BLOCK_SIZE", 50)
+    read = table("".join(f"{n},a\n" for n in range(400)))
+    assert list(read.column(0).values) == list(range(400))
+
+
+@pytest.mark.parametrize("message", [message for message in REFUSED if "Tea" not in message])
+def test_the_reader_names_no_flag(message, write):
+    with pytest.raises(DataError) as caught:
+        list(read_table(write(REFUSED[message])))
+    assert " --" not in str(caught.value)
