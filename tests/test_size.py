@@ -11,7 +11,7 @@ import pytest
 from .helpers import ROOT
 
 # The most statements and expressions that the package may hold. Lower it when the package shrinks.
-BUDGET = 43_664
+BUDGET = 42_987
 
 
 def is_free(node):

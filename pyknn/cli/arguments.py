@@ -12,7 +12,8 @@ from typing import NamedTuple, NoReturn
 from .. import __version__
 from ..model.model import Model
 from ..support.errors import UsageError
-from . import options
+from .flags import given
+from .options import OPTIONS
 
 
 class Parser(ArgumentParser):
@@ -22,8 +23,36 @@ class Parser(ArgumentParser):
         raise UsageError(f"{message} (see {self.prog} --help)")
 
 
+class Input(NamedTuple):
+    """An argument that is typed without a flag. `nargs` is "?" if optional, or "*" for many."""
+
+    name: str
+    help: str
+    nargs: str | None = None
+    choices: list[str] | None = None
+
+
+# Every kind of input, by the word that stands for it in a command's usage line.
+INPUTS = {
+    "DATA": Input(
+        "data", "a table (also .gz or ARFF), - for standard input, or a folder or zip of bitmaps"
+    ),
+    "[DATA]": Input(
+        "inputs", "a table, or bitmap files, to predict (default: standard input)", "*"
+    ),
+    "MODEL": Input("model", "a model that train -o has saved"),
+    "[MODEL]": Input(
+        "model", "a saved model to predict with (default: none, so it has every command)", "?"
+    ),
+    "MODEL-or-DATA": Input("data", "a saved model, or a table to learn from first"),
+    "dating|line": Input(
+        "kind", "write three classes of people, or y = x + bias + noise", choices=["dating", "line"]
+    ),
+}
+
+
 class Command(NamedTuple):
-    """A command has a function of its own name in `module`, and another in options.py."""
+    """A command is run by the function of its own name in `module`."""
 
     module: str
     inputs: str
@@ -43,7 +72,7 @@ COMMANDS = {
                      "train data/iris.csv -k auto -o iris.json"),
     "predict": Command("predicting", "MODEL [DATA]", "write the input rows with their predictions",
                        "predict iris.json data/iris.csv --probabilities"),
-    "ask": Command("asking", "DATA", "prompt for each feature, then predict and explain",
+    "ask": Command("asking", "MODEL-or-DATA", "prompt for each feature, then predict and explain",
                    "ask data/dating.csv -k 3"),
     "plot": Command("extras", "DATA", "draw two features, with the rows marked by class",
                     "plot data/iris.csv --regions"),
@@ -59,30 +88,38 @@ COMMANDS = {
 def parse(argv: Sequence[str] | None, model: Model | None) -> Namespace:
     """Read the arguments. Only the chosen command's options are set up, which saves time."""
     words = list(sys.argv[1:] if argv is None else argv)
-    # With no width, argparse makes a slow import to measure the terminal. Only help needs that.
-    width = None if {"-h", "--help"} & set(words) else 80
-    parser = Parser("pyknn", formatter_class=partial(RawDescriptionHelpFormatter, width=width))
-    if model is not None:
+    # With no width, argparse would make a slow import to measure the terminal.
+    parser = Parser("pyknn", formatter_class=partial(RawDescriptionHelpFormatter, width=80))
+    if model:
+        command, inputs = "predict", "[DATA]"
         parser.description = f"Predict {model.training_.target.name!a} for each row."
-        parser.set_defaults(command="predict", model=model)
-        options.bundled_predict(parser)
-    elif words and words[0] in COMMANDS:
-        name = words.pop(0)
-        _, inputs, summary, example = COMMANDS[name]
-        parser.prog = f"pyknn {name}"
-        parser.usage = f"%(prog)s {inputs} [options]"
-        parser.description = f"{summary}\n\nexample:\n  pyknn {example}"
-        parser.set_defaults(command=name)
-        getattr(options, name)(parser)
     else:
-        parser.description = "k-nearest neighbours and gradient-descent regression"
-        parser.epilog = "commands:"
-        for name, (_, _, summary, example) in COMMANDS.items():
-            parser.epilog += f"\n  {name:9} {summary}\n              pyknn {example}"
-        parser.add_argument(
-            "command", choices=COMMANDS, metavar="COMMAND", help="one of those below"
-        )
-        parser.add_argument("--version", action="version", version=f"pyknn {__version__}")
-        parser.parse_args(words[:1])
-    options.switch(parser.add_argument, "quiet", "print no notes and no progress")
-    return parser.parse_intermixed_args(words)
+        if not words or words[0] not in COMMANDS:
+            _answer_without_command(parser, words[:1])
+        command = words.pop(0)
+        _, inputs, summary, example = COMMANDS[command]
+        parser.prog += f" {command}"
+        parser.description = f"{summary}\n\nexample:\n  pyknn {example}"
+    parser.usage = f"%(prog)s {inputs} [options]"
+    for word in inputs.split():
+        name, help, nargs, choices = INPUTS[word]
+        parser.add_argument(name, metavar=word, help=help, nargs=nargs, choices=choices)
+    for group in OPTIONS[command]:
+        group.add_to(parser)
+    parser.add_argument("--quiet", action="store_true", help="print no notes and no progress")
+    parser.set_defaults(command=command, bundled_model=model, jobs="auto")
+    arguments = parser.parse_intermixed_args(words)
+    if len(given(arguments, "folds", "holdout", "last", "leave_one_out", "test")) > 1:
+        parser.error("give only one of --folds, --holdout, --last, --leave-one-out and --test")
+    return arguments
+
+
+def _answer_without_command(parser: Parser, words: list[str]) -> None:
+    """Print the list of commands or the version and exit, or else raise a usage error."""
+    parser.description = "k-nearest neighbours and gradient-descent regression"
+    parser.epilog = "commands:"
+    for name, (_, _, summary, example) in COMMANDS.items():
+        parser.epilog += f"\n  {name:9} {summary}\n              pyknn {example}"
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="one of those below")
+    parser.add_argument("--version", action="version", version=f"pyknn {__version__}")
+    parser.parse_args(words)

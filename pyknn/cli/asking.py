@@ -9,14 +9,13 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..model.dataset import with_values
-from ..model.explanations import explanations
 from ..model.model import Model
 from ..support.errors import DataError, UsageError
 from ..support.text import fold, printable, some_of
 from ..tables.columns import Column, tidy
 from ..tables.table import Table
 from . import console
-from .explanations import explanation_lines, most_listed
+from .explanations import explanation_texts
 from .flags import COLUMNS, READING, SETTINGS, refuse
 from .inputs import model_and_data
 from .predicting import note_unusual
@@ -39,16 +38,18 @@ def ask(arguments: Namespace) -> None:
     try:
         features = [_prompt(model, index) for index in range(len(training.features))]
     except EOFError:
-        console.show("")
+        console.show()
         return
-    query = replace(training, features=features, source="standard input", origins=["the replies"])
-    [explanation] = explanations(model, query, most_listed(model))
-    [probabilities] = model.predict_proba(query) if model.task == "classify" else [[]]
     note_unusual(arguments, model.encoder_.count_unusual(features))
-    console.show("", *explanation_lines(model, training.target.name, explanation, probabilities))
+    # An explanation starts with its row's origin, so the target's name is put there.
+    origins = [training.target.name]
+    query = replace(training, features=features, source="the replies", origins=origins)
+    [text] = explanation_texts(model, query, probabilities=model.task == "classify")
+    console.show("", *text.rstrip().splitlines())
 
 
 def _is_model(path: str) -> bool:
+    """Say whether a path names a saved model, which is a JSON object, and not some data."""
     if not os.path.isfile(path):
         return False
     with open(path, "rb") as file:

@@ -8,8 +8,9 @@ from argparse import Namespace
 
 from ..estimators.base import JSON
 from ..evaluation import comparing
+from ..model.dataset import Dataset
 from ..model.preparation import ColumnChoice, prepare
-from ..support.text import align, count_of
+from ..support.text import align
 from . import console, reports
 from .flags import COLUMNS, SETTINGS, SPLIT, flag_words, given
 from .inputs import read
@@ -44,23 +45,22 @@ def compare(arguments: Namespace) -> None:
     if arguments.json:
         console.show(console.as_json({"results": results, "skipped": skipped}))
         return
-    measures = ["rmse", "r2"]
-    if data.task == "classify":
-        measures = ["accuracy"]
-        if arguments.balance or reports.is_imbalanced(data):
-            measures.append("balanced_accuracy")
-    tested = f"{count_of(best.evaluation.tested, 'row')}, {best.evaluation.how}"
-    console.show(
-        *reports.heading(data, {"Tested": tested, "Saved": arguments.output}),
-        "",
-        *_ranking(results, measures),
-        *[f"{entry['name']} was left out: {entry['problem']}" for entry in skipped],
-        "",
-        "Where scores cannot be told apart, the simpler model comes first.",
-    )
+    console.show(*reports.heading(data), reports.tested(best.evaluation))
+    if arguments.output:
+        console.show(f"Saved     {arguments.output}")
+    console.show("", *_ranking(arguments, data, results))
+    for entry in skipped:
+        console.show("{name} was left out: {problem}".format_map(entry))
+    console.show("", "Where scores cannot be told apart, the simpler model comes first.")
 
 
-def _ranking(results: list[JSON], measures: list[str]) -> list[str]:
+def _ranking(arguments: Namespace, data: Dataset, results: list[JSON]) -> list[str]:
+    """List each model with the scores that suit the data, and with its flags."""
+    measures = ["accuracy"]
+    if data.task == "regress":
+        measures = ["rmse", "r2"]
+    elif arguments.balance or reports.is_imbalanced(data):
+        measures.append("balanced_accuracy")
     rows = [["model", *measures]]
     flags = ["flags"]
     for result in results:

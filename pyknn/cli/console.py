@@ -33,8 +33,8 @@ def prepare() -> None:
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8" if os.name == "nt" else None)
-        sys.stdout.reconfigure(errors="backslashreplace")
+        encoding = "utf-8" if os.name == "nt" else None
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def discard(stream: IO[str]) -> None:
@@ -85,6 +85,8 @@ def note(arguments: Namespace, notes: Iterable[str]) -> None:
 def status(message: str) -> None:
     """Show progress on a terminal, on a line that is written over. "" clears it."""
     global _next_status, _status_width
-    if (perf_counter() >= _next_status and sys.stderr.isatty()) if message else _status_width:
+    must_clear = _status_width and not message
+    if must_clear or (message and perf_counter() >= _next_status and sys.stderr.isatty()):
         print(f"\r{message.ljust(_status_width)}", end="\r", file=sys.stderr, flush=True)
-        _next_status, _status_width = perf_counter() + 0.1, len(message)
+        _next_status = perf_counter() + 0.1
+        _status_width = len(message)

@@ -3,78 +3,94 @@
 
 from __future__ import annotations
 
-from ..model.explanations import Explanation
+from collections.abc import Iterator
+from itertools import zip_longest
+from math import prod
+
+from ..model.dataset import Dataset
+from ..model.explanations import Explanation, explanations
 from ..model.model import Model
-from ..support.text import align, brief, shorten, some_of
+from ..support.checks import Vector
+from ..support.text import align, brief, printable, some_of
 from ..tables.columns import Values
+from ..tables.table import where
 from .reports import row_values, sum_names, value_names
 
-# Bitmaps are drawn side by side, up to this many characters across.
-BITMAPS_WIDTH = 110
-# At most this many neighbours are listed after the first k, when rows tie for the k-th place.
-MOST_TIED = 10
+# This many bitmaps are drawn side by side.
+BITMAPS_ACROSS = 3
+# These draw two pixels, one above the other: neither, the upper, the lower, or both.
+PIXEL_PAIRS = ' ".#'
+# At most this many neighbours are listed, since thousands may tie for the k-th place.
+MOST_LISTED = 30
 
 
-def most_listed(model: Model) -> int:
-    """Return how many neighbours an explanation lists: k, and a few that tie with the last."""
-    return getattr(model.estimator, "k_", 0) + MOST_TIED
-
-
-def explanation_lines(
-    model: Model, title: str, explanation: Explanation, probabilities: list[float]
-) -> list[str]:
-    """Show the neighbours that voted, or the terms that were added up."""
+def explanation_texts(model: Model, queries: Dataset, probabilities: bool) -> Iterator[str]:
+    """For each query, show the neighbours that voted, or the terms that were added up."""
     data = model.training_
-    lines = []
-    if probabilities:
-        likely = sorted(zip(model.classes_, probabilities), key=lambda pair: -pair[1])
-        lines.append(some_of([f"{data.spell(label)} {p:.1%}" for label, p in likely if p]))
-    if explanation.terms:
-        names = sum_names(model)
-        name = names[model.classes_.index(explanation.prediction) if len(names) > 1 else 0]
-        rows = [["term", "value", "weight", "contribution"]]
-        rows += [list(map(brief, term)) for term in explanation.terms if term.value]
-        lines += align(
-            [*rows, [name, "", "", brief(sum(term.amount for term in explanation.terms))]]
-        )
-    if explanation.neighbors:
-        lines += _neighbors(model, explanation)
-    return [
-        f"{title}: {data.show(explanation.prediction)}",
-        *[f"  {line}".rstrip() for line in lines],
-    ]
+    explained = explanations(model, queries, MOST_LISTED)
+    for origin, point, explanation in zip(queries.origins, model.encode(queries), explained):
+        lines = [f"{where(origin)}: {data.show(explanation.prediction)}"]
+        if probabilities:
+            lines.append(_likeliest_classes(model, point))
+        if explanation.terms:
+            lines += _terms(model, explanation)
+        if explanation.neighbors:
+            lines += _neighbors(data, explanation)
+        yield "\n  ".join(map(printable, lines)) + "\n\n"  # This indents all but the first line.
 
 
-def _neighbors(model: Model, explanation: Explanation) -> list[str]:
-    data = model.training_
+def _likeliest_classes(model: Model, point: Vector) -> str:
+    """List the classes that a query may belong to, the most probable first."""
+    names = map(model.training_.spell, model.classes_)
+    _, probabilities = model.estimator.fit_.predict_with_probabilities(point)
+    likeliest = sorted(zip(probabilities, names), reverse=True)
+    return some_of([f"{name} {probability:.1%}" for probability, name in likeliest if probability])
+
+
+def _terms(model: Model, explanation: Explanation) -> list[str]:
+    """List the terms of a linear model, and their sum."""
+    names = sum_names(model)
+    name = names[model.classes_.index(explanation.prediction) if len(names) > 1 else 0]
+    total = sum(term.amount for term in explanation.terms)
+    rows = [list(map(brief, term)) for term in explanation.terms if term.value]
+    return align([["term", "value", "weight", "contribution"], *rows, [name, "", "", brief(total)]])
+
+
+def _neighbors(data: Dataset, explanation: Explanation) -> list[str]:
+    """List the query and its neighbours, with their shares of the vote."""
     rows = [["neighbour", data.target.name, "distance", "vote", *value_names(data)]]
     if not data.shape:
         rows.append(["(the query)", "", "", "", *row_values(data, explanation.values)])
+    unlisted = 1.0
     for source, values, target, distance, share in explanation.neighbors:
-        vote = [data.show(target), f"{distance:.4g}", f"{share:.1%}"]
+        vote = data.show(target), f"{distance:.4g}", f"{share:.1%}"
         rows.append([source, *vote, *row_values(data, values)])
+        unlisted -= share
     lines = align(rows)
-    rest = 1 - sum(neighbor.share for neighbor in explanation.neighbors)
-    if rest > 1e-9:
-        lines.append(f"and more tied rows, with {rest:.1%}")
-    if data.shape and len(explanation.values) == data.shape[0] * data.shape[1]:
-        width = data.shape[1]
-        drawings = [_bitmap("the query", explanation.values, width)]
-        drawings += [
-            _bitmap(w.source.rpartition(", ")[2], w.values, width) for w in explanation.neighbors
-        ]
-        across = max(2, BITMAPS_WIDTH // (width + 4))
-        for start in range(0, len(drawings), across):
-            lines += ["", *align(list(zip(*drawings[start : start + across])), left=across)]
+    if unlisted > 1e-9:
+        lines.append(f"and more rows, with {unlisted:.1%}")
+    # Bitmaps can be drawn only if the model uses every pixel.
+    if data.shape and len(data.features) == prod(data.shape):
+        lines += _bitmaps(explanation, data.shape[1])
+    return lines
+
+
+def _bitmaps(explanation: Explanation, width: int) -> list[str]:
+    """Draw the query and its neighbours, a few at a time side by side."""
+    drawings = [_bitmap("the query", explanation.values, width)]
+    for source, pixels, *_ in explanation.neighbors:
+        drawings.append(_bitmap(source, pixels, width))
+    lines = []
+    for start in range(0, len(drawings), BITMAPS_ACROSS):
+        side_by_side = zip(*drawings[start : start + BITMAPS_ACROSS])
+        lines += align(list(side_by_side), left=BITMAPS_ACROSS)
     return lines
 
 
 def _bitmap(title: str, pixels: Values, width: int) -> list[str]:
     """Draw a bitmap as text. A character is tall, so each stands for two rows of pixels."""
-    lines = [shorten(title, max(width, 10))]
-    for start in range(0, len(pixels), 2 * width):
-        upper = pixels[start : start + width]
-        lower = pixels[start + width : start + 2 * width] or [0] * width
-        marks = [' ".#'[bool(top) + 2 * bool(bottom)] for top, bottom in zip(upper, lower)]
-        lines.append(f"|{''.join(marks)}|")
-    return lines
+    # Pair each pixel with the one below it. Those of the last row have none.
+    pairs = zip_longest(pixels, pixels[width:])
+    marks = "".join(PIXEL_PAIRS[bool(upper) + 2 * bool(lower)] for upper, lower in pairs)
+    starts = range(0, len(marks), 2 * width)
+    return [title, *[f"|{marks[start : start + width]}|" for start in starts]]

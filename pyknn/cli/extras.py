@@ -24,16 +24,16 @@ def plot(arguments: Namespace) -> None:
     from ..plots import fit_plot, scatter_plot, scatter_text
 
     model, data = model_and_data(arguments)
-    choices = given(arguments, "x", "y")
-    choices["regions"] = (arguments.regions or arguments.formula) and model
+    axes = given(arguments, "x", "y")
+    regions = model if arguments.regions or arguments.formula else False
     if arguments.output and arguments.formula and not arguments.regions:
         fit_plot(model.fit(data), data).save(arguments.output)
     elif arguments.output:
-        scatter_plot(data, **choices).save(arguments.output)
+        scatter_plot(data, **axes, regions=regions).save(arguments.output)
     else:
-        plain = os.environ.get("NO_COLOR") or os.environ.get("TERM", "dumb") == "dumb"
+        plain = os.getenv("NO_COLOR") or os.getenv("TERM", "dumb") == "dumb"
         colour = sys.stdout.isatty() and not plain
-        print(scatter_text(data, **choices, size=get_terminal_size(), colour=colour))
+        print(scatter_text(data, **axes, regions=regions, size=get_terminal_size(), colour=colour))
 
 
 def sample(arguments: Namespace) -> None:

@@ -50,6 +50,19 @@ def flag_words(name: str, value: object) -> list[str]:
     return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
 
 
+def keyword_and_value(flag: str) -> tuple[str, object]:
+    """Undo `flag_words`, for a flag that is typed with nothing after it.
+
+    >>> keyword_and_value("--no-shuffle"), keyword_and_value("--day-first")
+    (('shuffle', False), ('date_order', 'dmy'))
+    """
+    for pair, value_flag in VALUE_FLAGS.items():
+        if flag == value_flag:
+            return pair
+    name = flag[2:].replace("-", "_")
+    return name.removeprefix("no_"), not name.startswith("no_")
+
+
 def as_flag(name: str, value: object) -> str:
     """Write a keyword and its value for a message. This is what `errors.option` calls."""
     return " ".join(word or '""' for word in flag_words(name, value))

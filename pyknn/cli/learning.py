@@ -5,7 +5,6 @@ from __future__ import annotations
 
 from argparse import Namespace
 from contextlib import suppress
-from importlib import import_module
 
 from ..estimators.base import JSON, IterativePredictor
 from ..evaluation.validation import cross_validate, tune_k
@@ -73,10 +72,15 @@ def train(arguments: Namespace) -> None:
     _report(arguments, data, document, reports.training(model, document, arguments.output))
 
 
-def _draw(arguments: Namespace, plot: str, *subjects: object) -> None:
-    """Save a plot. This comes before the report, because printing can fail on a closed pipe."""
+def _draw(arguments: Namespace, function: str, *subjects: object) -> None:
+    """If --plot was given, call the named function of `plots` and save its picture.
+
+    This comes before the report, because printing can fail on a closed pipe.
+    """
     if arguments.plot:
-        getattr(import_module("..plots", __package__), plot)(*subjects).save(arguments.plot)
+        from .. import plots  # This is slow to import, and most jobs do not need it.
+
+        getattr(plots, function)(*subjects).save(arguments.plot)
 
 
 def _report(arguments: Namespace, data: Dataset, document: JSON, lines: list[str]) -> None:
@@ -92,4 +96,6 @@ def _report(arguments: Namespace, data: Dataset, document: JSON, lines: list[str
             )
         console.tell(f"warning: the fit has not converged: {advice}")
     document |= {"task": data.task, "target": data.target.name, "features": data.names}
-    console.show(*[console.as_json(document)] if arguments.json else lines)
+    if arguments.json:
+        lines = [console.as_json(document)]
+    console.show(*lines)

@@ -8,7 +8,7 @@ import io
 import re
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from itertools import islice, repeat
 from typing import Union
@@ -21,12 +21,12 @@ from ..model.model import Model
 from ..search.points import Points
 from ..support.errors import UsageError
 from ..support.files import replacing
-from ..support.text import printable, some_of
+from ..support.text import some_of
 from ..tables.bitmaps import holds_bitmaps, read_bitmaps
 from ..tables.reader import ReadOptions, read_in_parts
 from ..tables.table import Table, where
 from . import console
-from .explanations import explanation_lines, most_listed
+from .explanations import explanation_texts
 from .flags import READING, given
 
 # About this many characters of input are read, predicted and written at a time.
@@ -47,7 +47,7 @@ Outcome = tuple[Union[float, str], list[float]]
 
 def predict(arguments: Namespace) -> None:
     """Write the input rows with a prediction column."""
-    model = arguments.model if isinstance(arguments.model, Model) else Model.load(arguments.model)
+    model = arguments.bundled_model or Model.load(arguments.model)
     estimator = model.estimator
     if isinstance(estimator, KNN):
         estimator.set_params(**given(arguments, "engine", "jobs"))
@@ -55,16 +55,19 @@ def predict(arguments: Namespace) -> None:
             estimator.train(estimator.fit_.points, estimator.fit_.targets)
     if not getattr(estimator, "converged_", True):
         console.note(arguments, ["this model's fit had not converged"])
-    write = _as_json if arguments.json else _as_explanations if arguments.explain else _as_csv
     unusual: Counter[str] = Counter()
     with replacing(arguments.output) if arguments.output else nullcontext() as file:
         for part, table in enumerate(_parts(arguments, model.training_)):
             console.note(arguments, table.notes)
             queries = model.read(table)
             unusual += model.encoder_.count_unusual(queries.features)
-            if part == 0 and write is _as_csv:
-                console.write(_csv_header(arguments, model, table), file)
-            for text in write(arguments, model, table, queries):
+            if arguments.json:
+                texts = _as_json(arguments, model, table, queries)
+            elif arguments.explain:
+                texts = explanation_texts(model, queries, arguments.probabilities)
+            else:
+                texts = _as_csv(arguments, model, table, queries, header=part == 0)
+            for text in texts:
                 console.write(text, file)
     note_unusual(arguments, unusual)
 
@@ -74,11 +77,12 @@ def note_unusual(arguments: Namespace, counts: Counter[str]) -> None:
     console.note(arguments, [some_of([f"{what} ({count:,})" for what, count in counts.items()])])
 
 
-def _parts(arguments: Namespace, training: Dataset) -> Iterator[Table]:
+def _parts(arguments: Namespace, training: Dataset) -> Iterable[Table]:
+    """Read the input: all the bitmaps at once, or a table a part at a time."""
     paths = arguments.inputs or ["-"]
     is_table = paths[0].lower().endswith((".csv", ".tsv", ".gz"))
     if holds_bitmaps(paths[0]) or (training.shape and not is_table):
-        return iter([read_bitmaps(*paths)])
+        return [read_bitmaps(*paths)]
     if len(paths) > 1:
         raise UsageError("predict takes one table at a time")
     options = ReadOptions(**given(arguments, *READING))
@@ -98,10 +102,12 @@ def _outcomes(arguments: Namespace, model: Model, queries: Dataset) -> Iterator[
 
 
 def _as_json(arguments: Namespace, model: Model, table: Table, queries: Dataset) -> Iterator[str]:
-    names, cells = _input_columns(table)
-    explained = explanations(model, queries)
-    for row, (prediction, probabilities) in zip(zip(*cells), _outcomes(arguments, model, queries)):
-        result: JSON = {"prediction": prediction, "input": dict(zip(names, row))}
+    """Yield a line of JSON for each row."""
+    columns = _input_columns(table)
+    explained = explanations(model, queries)  # This does no work until it is asked for a row.
+    for row, (prediction, probabilities) in enumerate(_outcomes(arguments, model, queries)):
+        cells = {name: columns[name][row] for name in columns}
+        result: JSON = {"prediction": prediction, "input": cells}
         if probabilities:
             result["probabilities"] = dict(zip(model.classes_, probabilities))
         if arguments.explain:
@@ -111,24 +117,17 @@ def _as_json(arguments: Namespace, model: Model, table: Table, queries: Dataset)
         yield console.as_json(result) + "\n"
 
 
-def _as_explanations(
-    arguments: Namespace, model: Model, table: Table, queries: Dataset
+def _as_csv(
+    arguments: Namespace, model: Model, table: Table, queries: Dataset, header: bool
 ) -> Iterator[str]:
-    explained = explanations(model, queries, most_listed(model))
-    outcomes = _outcomes(arguments, model, queries)
-    for origin, explanation, (_, probabilities) in zip(table.origins, explained, outcomes):
-        lines = explanation_lines(model, where(origin), explanation, probabilities)
-        yield "\n".join(map(printable, lines)) + "\n\n"
-
-
-def _csv_header(arguments: Namespace, model: Model, table: Table) -> str:
-    labels = model.classes_ if arguments.probabilities else []
-    probabilities = [f"p({model.training_.spell(label)})" for label in labels]
-    return _csv([escape_formulas([*_input_columns(table)[0], "prediction", *probabilities])])
-
-
-def _as_csv(arguments: Namespace, model: Model, table: Table, queries: Dataset) -> Iterator[str]:
-    rows = zip(*map(escape_formulas, _input_columns(table)[1]))
+    """Yield CSV for some rows at a time."""
+    columns = _input_columns(table)
+    if header:
+        names = [*columns, "prediction"]
+        if arguments.probabilities:
+            names += [f"p({queries.spell(label)})" for label in model.classes_]
+        yield _csv([escape_formulas(names)])
+    rows = zip(*map(escape_formulas, columns.values()))
     outcomes = _outcomes(arguments, model, queries)
     while batch := list(islice(outcomes, CSV_BATCH_ROWS)):
         predictions = escape_formulas([queries.spell(prediction) for prediction, _ in batch])
@@ -136,19 +135,20 @@ def _as_csv(arguments: Namespace, model: Model, table: Table, queries: Dataset) 
         yield _csv([[*row, text, *probabilities] for text, (_, probabilities), row in parts])
 
 
-def _input_columns(table: Table) -> tuple[list[str], list[Sequence[str]]]:
+def _input_columns(table: Table) -> dict[str, Sequence[str]]:
     """Return the input's columns, each under a name of its own. Bitmaps give their file names."""
     if table.shape:
-        return ["file"], [list(map(where, table.origins))]
-    names = {"prediction": None}
-    for name in table.names:
-        while name in names:
+        return {"file": list(map(where, table.origins))}
+    columns: dict[str, Sequence[str]] = {}
+    for position, name in enumerate(table.names):
+        while name in columns or name == "prediction":
             name += " (input)"
-        names[name] = None
-    return list(names)[1:], list(map(table.cells, range(len(table.names))))
+        columns[name] = table.cells(position)
+    return columns
 
 
 def _csv(rows: Sequence[Sequence[object]]) -> str:
+    """Write some rows as CSV."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -4,8 +4,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Collection
 
 from ..estimators.base import JSON
 from ..estimators.neighbors import KNN
@@ -23,23 +22,32 @@ MOST_MATRIX_CLASSES = 30
 MOST_IMPORTANCES = 30
 # At most this many of a row's values are shown.
 MOST_VALUES = 12
+# Labels and values in a table are shortened to this many characters.
+LONGEST_CELL = 24
 # In regression every row is a little wrong, so only this many of the largest errors are listed.
 MOST_ERRORS = 20
+# An equation with more characters than this is written with a line for each term.
+LONGEST_EQUATION = 100
 # Accuracy can be misleading when one class is this many times as common as another.
 IMBALANCE_RATIO = 3
 
 
-def heading(data: Dataset, more: dict[str, str]) -> list[str]:
-    """Say what was read and what is predicted, and then add those of `more` that are not empty."""
+def heading(data: Dataset) -> list[str]:
+    """Say what was read and what is predicted."""
     task: str = data.task
     if task == "classify":
         task += f", {count_of(len(set(data.targets)), 'class')}"
-    facts = {
-        "Data": f"{data.source}, {count_of(len(data), 'row')}",
-        "Features": "{} by {} pixels".format(*data.shape) if data.shape else some_of(data.names, 8),
-        "Target": f"{data.target.name} ({task})",
-    }
-    return [f"{label:9} {text}" for label, text in (facts | more).items() if text]
+    features = "{} by {} pixels".format(*data.shape) if data.shape else some_of(data.names, 8)
+    return [
+        f"Data      {data.source}, {count_of(len(data), 'row')}",
+        f"Features  {features}",
+        f"Target    {data.target.name} ({task})",
+    ]
+
+
+def tested(result: Evaluation) -> str:
+    """Say how many rows were tested, and how they were chosen."""
+    return f"Tested    {count_of(result.tested, 'row')}, {result.how}"
 
 
 def score(measure: str, value: float) -> str:
@@ -47,44 +55,43 @@ def score(measure: str, value: float) -> str:
     return f"{value:.2%}" if "accuracy" in measure else brief(value)
 
 
-def _describe(model: Model, ks: Sequence[int] = ()) -> str:
-    """Put a model's settings into words. For k-NN, `ks` has the k of each fit."""
+def _model_line(model: Model, ks: Collection[int]) -> str:
+    """Put a model's settings into words. For k-NN, `ks` has each k that was used."""
     estimator = model.estimator
-    if isinstance(estimator, KNN):
-        words = ["k-NN", str(estimator.metric), f"weights {estimator.weights}"]
-        if estimator.weights == "auto" and hasattr(estimator, "weights_"):
-            words[2] = f"weights {estimator.weights_} (auto)"
-        if ks:
-            k = f"{some_of(list(map(str, ks)), 10)} (auto)" if estimator.k == "auto" else ks[0]
-            words.insert(1, f"k={k}")
-        words += [f"ties {estimator.ties}", f"scale {model.scale}"]
-        return ", ".join([*words, "balanced"] if estimator.balance else words)
-    if hasattr(estimator, "formula"):
-        return f"curve {estimator.formula}"
-    words = [estimator.kind]
-    for name, value in estimator.changed_settings().items():
-        word = {"intercept": "no intercept", "balance": "balanced"}.get(name)
-        words.append(word or f"{name} {value}".replace("_", " "))
-    return ", ".join(words)
+    if not isinstance(estimator, KNN):
+        line = f"Model     {estimator.kind}"
+        for name, value in estimator.changed_settings().items():
+            line += f", {name} {value}"
+        return line
+    k = min(ks) if min(ks) == max(ks) else f"{min(ks)} to {max(ks)}"
+    weights = getattr(estimator, "weights_", estimator.weights)  # Fitting settles "auto".
+    return (
+        f"Model     k-NN, k={k}, {estimator.metric}, weights {weights}, ties {estimator.ties}, "
+        f"scale {model.scale}{', balanced' if estimator.balance else ''}"
+    )
 
 
 def evaluation(model: Model, result: Evaluation) -> list[str]:
     """Give the score beside the baseline's, and then the confusion matrix."""
     baseline, data = result.baseline(), result.data
-    facts = {"Model": _describe(model, result.ks)}
-    facts["Tested"] = f"{count_of(result.tested, 'row')}, {result.how}"
+    lines = [*heading(data), _model_line(model, result.ks), tested(result)]
     if result.task == "regress":
-        r2 = f"{result.r2:.4f}" if result.tested > 1 else ""
-        facts["RMSE"] = f"{brief(result.rmse)}; baseline (always the mean): {brief(baseline.rmse)}"
-        return heading(data, facts | {"MAE": brief(result.mae), "R2": r2})
-    errors = f"{count_of(result.errors, 'error')} in {result.tested:,}"
-    to_beat = f"baseline (always {data.spell(baseline.predicted[0])}): {baseline.accuracy:.2%}"
-    facts["Accuracy"] = f"{result.accuracy:.2%} ({errors}); {to_beat}"
+        lines += [
+            f"RMSE      {brief(result.rmse)}; baseline (always the mean): {brief(baseline.rmse)}",
+            f"MAE       {brief(result.mae)}",
+        ]
+        if result.tested > 1:
+            lines.append(f"R2        {result.r2:.4f}")
+        return lines
+    lines.append(
+        f"Accuracy  {result.accuracy:.2%} ({count_of(result.errors, 'error')} in {result.tested:,})"
+        f"; baseline (always {data.spell(baseline.predicted[0])}): {baseline.accuracy:.2%}"
+    )
     if is_imbalanced(data) or model.estimator.balance:
-        facts["Balanced"] = f"{result.balanced_accuracy:.2%} (balanced accuracy: the mean recall)"
+        lines.append(f"Balanced  {result.balanced_accuracy:.2%} (the mean of the classes' recalls)")
     if unseen := result.unseen:
-        facts["Unseen"] = f"{count_of(len(unseen), 'row')} with a label that training lacks"
-    return [*heading(data, facts), "", *_confusion(result)]
+        lines.append(f"Unseen    {count_of(len(unseen), 'row')} with a label that training lacks")
+    return [*lines, "", *_confusion(result)]
 
 
 def is_imbalanced(data: Dataset) -> bool:
@@ -94,13 +101,14 @@ def is_imbalanced(data: Dataset) -> bool:
 
 
 def _confusion(result: Evaluation) -> list[str]:
+    """Count the rows for each pair of classes, and give each class's recall and precision."""
     matrix, shares = result.confusion, [result.recall, result.precision]
     if len(matrix) > MOST_MATRIX_CLASSES:
         return [f"With {len(matrix):,} classes, the confusion matrix is only in --json."]
-    names = [shorten(result.data.spell(label), 24) for label in matrix]
+    names = [shorten(result.data.spell(label), LONGEST_CELL) for label in matrix]
     rows = [["actual \\ predicted", *names, "recall", "precision"]]
     for name, (label, counts) in zip(names, matrix.items()):
-        cells = [str(counts.get(guess, ".")) for guess in matrix]
+        cells = [str(counts.get(predicted, ".")) for predicted in matrix]
         cells += [f"{share[label]:.1%}" if label in share else "-" for share in shares]
         rows.append([name, *cells])
     return align(rows)
@@ -109,53 +117,58 @@ def _confusion(result: Evaluation) -> list[str]:
 def mistakes(result: Evaluation) -> list[str]:
     """List the wrong rows, or the largest errors."""
     data, wrong = result.testing, result.mistakes()
-    title = f"{count_of(len(wrong), 'mistake')} in {data.source}"
+    title = count_of(len(wrong), "mistake")
     if result.task == "regress":
-        wrong, title = wrong[:MOST_ERRORS], f"The largest errors in {data.source}"
+        title = "The largest errors"
+        del wrong[MOST_ERRORS:]
     rows = [["where", "actual", "predicted", *value_names(data)]]
     for row in wrong:
         targets = map(result.data.show, [result.actual[row], result.predicted[row]])
-        values = row_values(data, [feature.values[row] for feature in data.features])
+        values = row_values(data, [column[row] for column in data.columns])
         rows.append([where(data.origins[row]), *targets, *values])
-    return ["", title, *align(rows if wrong else [])]
+    return ["", f"{title} in {data.source}", *align(rows)]
 
 
 def value_names(data: Dataset) -> list[str]:
     """Name the values that `row_values` shows."""
-    return [] if data.shape else [shorten(name, 24) for name in data.names[:MOST_VALUES]]
+    return [] if data.shape else [shorten(name, LONGEST_CELL) for name in data.names[:MOST_VALUES]]
 
 
 def row_values(data: Dataset, values: Values) -> list[str]:
     """Show a row's first few values."""
     shown = zip(value_names(data), data.features, values)
-    return [shorten(feature.kind.show(value), 24) for _, feature, value in shown]
+    return [shorten(feature.kind.show(value), LONGEST_CELL) for _, feature, value in shown]
 
 
 def tuning(model: Model, data: Dataset, result: Tuning) -> list[str]:
-    """List the score of each k."""
-    write = partial(score, result.measure)
-    rows = [["k", result.measure, ""]]
-    rows += [[str(k), write(s), "best" * (k == result.best_k)] for k, s in result.scores.items()]
-    facts = {"Model": _describe(model)}
-    facts["Tested"] = f"{count_of(result.tested, 'row')}, each left out in turn"
-    facts["Best k"] = f"{result.best_k} ({result.measure} {write(result.scores[result.best_k])})"
-    facts["Weights"] = (
-        str(result.weights) if model.estimator.get_params()["weights"] == "auto" else ""
-    )
-    return [*heading(data, facts), "", *align(rows, left=0)]
+    """Name the best k, and list the score of each k."""
+    best_k, scores, measure, *_ = result
+    rows = [[str(k), score(measure, scores[k])] for k in scores]
+    return [
+        *heading(data),
+        _model_line(model.clone(weights=result.weights), scores),
+        f"Tested    {count_of(result.tested, 'row')}, each left out in turn",
+        f"Best k    {best_k} ({measure} {score(measure, scores[best_k])})",
+        "",
+        *align([["k", measure], *rows], left=0),
+    ]
 
 
 def training(model: Model, summary: JSON, path: str) -> list[str]:
     """Report a fit: its settings, and its importances, parameters or equations."""
-    facts = {"Model": _describe(model, [summary["k"]] if "k" in summary else [])}
+    lines = [*heading(model.training_), _model_line(model, [summary.get("k", 0)])]
     if "cost" in summary:
         state = "converged" if summary["converged"] else "NOT converged"
         steps = count_of(summary["iterations"], "iteration")
-        facts["Descent"] = f"{state} after {steps}, cost {summary['cost']:.10g}"
-    lines = heading(model.training_, facts | {"Saved": path})
+        lines.append(f"Descent   {state} after {steps}, cost {summary['cost']:.10g}")
+    if path:
+        lines.append(f"Saved     {path}")
     if "importance" in summary:
-        shares = sorted(summary["importance"].items(), key=lambda pair: -pair[1])[:MOST_IMPORTANCES]
-        lines += ["", *align([["column", "importance"], *[[n, f"{s:.1%}"] for n, s in shares]])]
+        rows = [["column", "importance"]]
+        shares: Counter[str] = Counter(summary["importance"])
+        for name, share in shares.most_common(MOST_IMPORTANCES):
+            rows.append([name, f"{share:.1%}"])
+        lines += ["", *align(rows)]
     if "parameters" in summary:
         rows = [["parameter", "value", "standard error"]]
         for name, value in summary["parameters"].items():
@@ -164,14 +177,19 @@ def training(model: Model, summary: JSON, path: str) -> list[str]:
             rows.append([name, f"{value:.10g}", shown])
         lines += ["", *align(rows)]
     if "terms" in summary:
-        lines.append("")
         for title, equation in zip(sum_names(model), summary.get("equations", [summary])):
-            pairs = zip(equation["coefficients"], summary["terms"])
-            parts = [f"{'-' if w < 0 else '+'} {abs(w):.10g} * {name}" for w, name in pairs]
-            start = f"{title} = {equation['intercept']:.10g}"
-            line = " ".join([start, *parts])
-            lines += [line] if len(line) <= 100 else [start, *[f"    {part}" for part in parts]]
+            lines += ["", *_equation(title, equation, summary["terms"])]
     return lines
+
+
+def _equation(title: str, equation: JSON, terms: list[str]) -> list[str]:
+    """Write a weighted sum on one line, or with a line for each term if it is long."""
+    parts = [f"{title} = {equation['intercept']:.10g}"]
+    for weight, term in zip(equation["coefficients"], terms):
+        sign = "-" if weight < 0 else "+"
+        parts.append(f"{sign} {abs(weight):.10g} * {term}")
+    line = " ".join(parts)
+    return [line] if len(line) <= LONGEST_EQUATION else parts
 
 
 def sum_names(model: Model) -> list[str]:
@@ -179,4 +197,6 @@ def sum_names(model: Model) -> list[str]:
     if model.task == "regress":
         return [model.training_.target.name]
     labels = list(map(model.training_.spell, model.classes_))
-    return [f"log odds of {labels[1]}"] if len(labels) == 2 else [f"score of {x}" for x in labels]
+    if len(labels) == 2:
+        return [f"log odds of {labels[1]}"]
+    return [f"score of {label}" for label in labels]

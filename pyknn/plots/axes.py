@@ -8,7 +8,8 @@ from math import ceil, floor, isclose, log10
 
 from ..support.checks import Vector
 from ..support.errors import DataError
-from ..support.text import shorten
+from ..support.sequences import extent
+from ..support.text import brief, shorten
 from ..tables.kinds import NUMBER, Kind
 
 # The length of an axis with larger values than this could overflow.
@@ -40,10 +41,10 @@ class Axis:
         if categories:
             self.low, self.high = -0.5, len(categories) - 0.5
             stride = ceil(len(categories) / MOST_CATEGORY_TICKS)
-            labels = [shorten(category, LONGEST_LABEL) for category in categories]
+            labels = [shorten(brief(category), LONGEST_LABEL) for category in categories]
             self.ticks: Sequence[tuple[float, str]] = list(enumerate(labels))[::stride]
             return
-        low, high = min(values), max(values)
+        low, high = extent(values)
         if max(-low, high) > LARGEST_ON_AXIS:
             raise DataError(f"{name} has numbers too large to draw")
         padding = (high - low) * PADDING
@@ -62,7 +63,7 @@ class Axis:
 
     def cell(self, value: float, cells: int) -> int:
         """Cut the axis into equal cells, and say which one holds a value."""
-        return int(self.share(value) * cells)
+        return floor(self.share(value) * cells)
 
     def labels(self, cells: int) -> dict[int, str]:
         """Return the labels of the ticks, by cell."""
@@ -81,8 +82,7 @@ def _round_up(step: float) -> float:
 
 
 def _label(value: float, kind: Kind) -> str:
+    """Write a tick's value. Fifteen digits are few enough to hide rounding errors."""
     if kind.name != "number":
         return kind.show(value)
-    if abs(value) < COMMAS_FROM:
-        return f"{value:.15g}"
-    return f"{value:,.15g}"
+    return format(value, ".15g" if abs(value) < COMMAS_FROM else ",.15g")

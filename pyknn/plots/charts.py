@@ -3,30 +3,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from itertools import repeat
 from math import log10
 
 from ..estimators.base import IterativePredictor
 from ..estimators.tuning import Tuning
 from ..evaluation.results import Evaluation
+from ..model.dataset import Data
 from ..model.features import ColumnName
-from ..model.dataset import Data, Dataset
 from ..model.model import Model
-from ..model.preparation import ColumnChoice, prepare, prepare_like
+from ..model.preparation import prepare_like
 from ..support.checks import Vector
+from ..support.sequences import extent
 from ..support.text import brief, count_of
+from ..tables.columns import Column
 from .axes import Axis
 from .svg import SVG, Panel, picture
-from .view import View, commonest_classes, is_curve, predict_at
+from .view import Point, View, commonest_classes, is_curve
 
 # The indexes of these colours in the palette of svg.py.
-BLUE, GREEN, RED = 0, 2, 3
-# A fitted curve is drawn as this many straight segments.
-CURVE_STEPS = 300
+BLUE, RED = 0, 3
 # If the cost falls by more than this factor, it is drawn on a logarithmic scale.
 STEEP_FALL = 30
 # Decision regions are shaded on a grid of this many cells across, and this many down.
-CELLS_ACROSS, CELLS_DOWN = 104, 52
+REGION_CELLS = 104, 52
 
 
 def scatter_plot(
@@ -39,30 +40,38 @@ def scatter_plot(
     """Draw two columns, marked by class: by default, the two that best separate the classes.
 
     `regions` shades the predictions of a model fitted to those two: True for k-NN, or your own.
+    If one number predicts another, the model is drawn as a curve.
     """
-    view = View(prepare(data, ColumnChoice(target)), x, y)
-    return picture(_scatter(view, regions))
+    view = View(data, target, x, y, regions)
+    return picture(_scatter(count_of(len(view.points), "row"), view, view.model))
 
 
-def _scatter(view: View, regions: Model | bool) -> Panel:
-    panel = Panel(count_of(len(view.marks), "row"), view.x, view.y)
-    if regions:
-        panel.shade(view.regions(regions, CELLS_ACROSS, CELLS_DOWN), CELLS_ACROSS, CELLS_DOWN)
-    panel.scatter(view.x.values, view.y.values, view.marks)
+def _scatter(title: str, view: View, model: Model | None) -> Panel:
+    """Draw the rows, with the curve or the decision regions of a model that is fitted to them."""
+    panel = Panel(title, view.x, view.y)
+    if model and is_curve(view.data):
+        panel.line(view.curve(model))
+    elif model:
+        panel.shade(view.regions(model, *REGION_CELLS), *REGION_CELLS)
+    panel.scatter(view.points, view.marks)
     panel.legend(view.title, view.legend)
     return panel
 
 
+def _line_chart(title: str, x_name: str, y_name: str, points: Collection[Point]) -> Panel:
+    """Draw some points, joined by a line."""
+    xs, ys = zip(*points)
+    panel = Panel(title, Axis(x_name, xs), Axis(y_name, ys))
+    panel.line(points)
+    panel.scatter(points, repeat(BLUE))
+    return panel
+
+
 def tuning_plot(tuning: Tuning) -> SVG:
-    """Draw the score against k, with an upright line at the best k."""
-    ks, scores = zip(*tuning.scores.items())
-    best = tuning.best_k
-    title = f"The best k is {best}: {tuning.measure} {tuning.scores[best]:.4g}"
-    panel = Panel(title, Axis("k", ks), Axis(f"leave-one-out {tuning.measure}", scores))
-    panel.line([best, best], [panel.y.low, panel.y.high], GREEN)
-    panel.line(ks, scores, RED)
-    panel.scatter(ks, scores, repeat(BLUE))
-    return picture(panel)
+    """Draw the score against k."""
+    title = f"The best k is {tuning.best_k}"
+    y_name = f"leave-one-out {tuning.measure}"
+    return picture(_line_chart(title, "k", y_name, tuning.scores.items()))
 
 
 def evaluation_plot(result: Evaluation) -> SVG:
@@ -70,17 +79,17 @@ def evaluation_plot(result: Evaluation) -> SVG:
     if result.task == "classify":
         return picture(_confusion(result))
     title = f"RMSE {brief(result.rmse)}, R² {result.r2:.3f}"
-    return picture(_against_actual(title, result.testing, result.predicted))
+    return picture(_against_actual(title, result.testing.target, result.predicted))
 
 
-def _against_actual(title: str, data: Dataset, predicted: Vector) -> Panel:
+def _against_actual(title: str, target: Column, predicted: Vector) -> Panel:
     """Plot predicted against actual targets. Perfect predictions would all lie on the line."""
-    name, _, kind, *_ = data.target
-    values = [*data.targets, *predicted]
-    ends = min(values), max(values)
-    panel = Panel(title, Axis(f"actual {name}", ends, kind), Axis(f"predicted {name}", ends, kind))
-    panel.scatter(data.targets, predicted, repeat(BLUE))
-    panel.line(ends, ends, RED)
+    ends = extent([*target.values, *predicted])
+    x = Axis(f"actual {target.name}", ends, target.kind)
+    y = Axis(f"predicted {target.name}", ends, target.kind)
+    panel = Panel(title, x, y)
+    panel.scatter(zip(target.values, predicted), repeat(BLUE))
+    panel.line(zip(ends, ends))
     return panel
 
 
@@ -89,18 +98,18 @@ def _confusion(result: Evaluation) -> Panel:
     matrix = result.confusion
     classes = commonest_classes([*result.actual, *result.predicted])
     names = list(map(result.data.spell, classes))
-    title = f"Accuracy {result.accuracy:.2%} on {count_of(len(matrix), 'class')}"
+    title = f"Accuracy {result.accuracy:.2%}"
     x = Axis("predicted", (), categories=names)
     y = Axis("actual", (), categories=names[::-1])  # The first class goes at the top.
     panel = Panel(title, x, y)
-    grid = {}
+    colours: dict[Point, int] = {}
     for row, actual in enumerate(reversed(classes)):
         for column, predicted in enumerate(classes):
-            count = matrix[actual].get(predicted)
-            if count:
-                grid[column, row] = BLUE if predicted == actual else RED
-                panel.text(*panel.pixel(column, row), str(count))
-    panel.shade(grid, len(classes), len(classes))
+            if count := matrix[actual].get(predicted):
+                cell = column, row
+                colours[cell] = BLUE if predicted == actual else RED
+                panel.text(*panel.pixel(cell), str(count))
+    panel.shade(colours, len(classes), len(classes))
     return panel
 
 
@@ -109,32 +118,15 @@ def fit_plot(model: Model, table: Data) -> SVG:
     model.estimator.check_fitted()
     data = prepare_like(table, model.training_)
     if model.task == "classify":
-        panel = _scatter(View(data), model)
+        view = View(data, regions=model)
+        panel = _scatter("The decision regions of two features", view, view.model)
     elif is_curve(data):
-        panel = _fitted_curve(model, data)
+        panel = _scatter("The fitted curve", View(data), model)
     else:
-        predicted = model.predict(data)
-        panel = _against_actual("The fit, on the training rows", data, predicted)
+        panel = _against_actual("The fit, on the training rows", data.target, model.predict(data))
     if not isinstance(model.estimator, IterativePredictor):
         return picture(panel)
-    iterations, costs = zip(*model.estimator.history_)
-    title = f"The cost over {count_of(iterations[-1], 'iteration')}"
-    name = "cost"
-    if max(costs) > STEEP_FALL * min(costs) > 0:
-        name = "log₁₀ of the cost"
-        costs = tuple(map(log10, costs))
-    falling = Panel(title, Axis("iteration", iterations), Axis(name, costs))
-    falling.line(iterations, costs, RED)
-    return picture(panel, falling)
-
-
-def _fitted_curve(model: Model, data: Dataset) -> Panel:
-    x = View(data).x
-    low, high = min(x.values), max(x.values)
-    xs = [low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]
-    ys = predict_at(model, [xs])
-    name, _, kind, *_ = data.target
-    panel = Panel("The fitted curve", x, Axis(name, [*data.targets, *ys], kind))
-    panel.scatter(x.values, data.targets, repeat(BLUE))
-    panel.line(xs, ys, RED)
-    return panel
+    name, history = "cost", model.estimator.history_
+    if history[0][1] > STEEP_FALL * history[-1][1] > 0:
+        name, history = "log₁₀ of the cost", [(step, log10(cost)) for step, cost in history if cost]
+    return picture(panel, _line_chart("Gradient descent", "iteration", name, history))

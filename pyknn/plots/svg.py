@@ -4,14 +4,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
-from ..support.checks import Vector
 from ..support.files import Path, replacing
 from ..support.text import shorten, width
 from .axes import Axis
-from .view import CellMarks, commonest_marks
+from .view import Point, commonest_marks
 
 # A position in a panel: the distances right and down from the top left corner of its frame.
 Pixel = tuple[float, float]
@@ -41,6 +40,26 @@ LONGEST_TITLE = 60
 # If there are more markers than this, close ones of the same class are drawn as one.
 MOST_MARKERS = 4000
 
+# A panel's frame, given its width, its height and the path of its grid lines.
+FRAME = (
+    '<rect width="{}" height="{}" fill="none" stroke="#888"/>'
+    '<path d="{}" stroke="#000" opacity=".08"/>'
+)
+# Some text, given its x and y, its angle, which end of it is at that position, and its words.
+TEXT = '<text transform="translate({:.0f} {:.0f}) rotate({})" y="4" text-anchor="{}">{}</text>'
+# A line, given the width and the height at which it is cut off, and its points.
+POLYLINE = (
+    '<svg width="{}" height="{}">'
+    '<polyline points="{}" fill="none" stroke="#333" stroke-width="2"/></svg>'
+)
+# A whole picture. Its background is white, so that it can also be read on a dark page.
+PICTURE = """\
+<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" \
+viewBox="0 0 {across} {down}" font-family="sans-serif" font-size="12">
+<rect width="100%" height="100%" fill="white"/>
+{body}</svg>
+"""
+
 
 class SVG(str):
     """A picture, as text."""
@@ -57,14 +76,14 @@ class SVG(str):
 class Panel:
     """A frame with a title and two axes, and what has been drawn in it.
 
-    `left`, `right` and `bottom` are the edges of it all, measured from the frame's corner.
+    `left`, `right` and `bottom` say how far it all reaches from the frame's top left corner.
     """
 
     def __init__(self, title: str, x: Axis, y: Axis) -> None:
         self.x, self.y = x, y
-        self.parts = [f'<rect width="{WIDTH}" height="{HEIGHT}" fill="none" stroke="#888"/>']
+        self.parts: list[str] = []
         x_labels, y_labels = x.labels(WIDTH), y.labels(HEIGHT)
-        self.left = -MARGIN - _room(y_labels.values())
+        self.left = MARGIN + _room(y_labels.values())
         self.right = WIDTH + MARGIN
         self.bottom = HEIGHT + MARGIN
         anchor, angle = "middle", 0
@@ -79,65 +98,61 @@ class Panel:
         for up, label in y_labels.items():
             grid += f"M0 {HEIGHT - up}h{WIDTH}"
             self.text(-6, HEIGHT - up, label, "end")
-        self.parts.append(f'<path d="{grid}" stroke="#000" opacity=".08"/>')
+        self.parts.append(FRAME.format(WIDTH, HEIGHT, grid))
         self.text(WIDTH / 2, -20, title)
         self.text(WIDTH / 2, self.bottom - 12, x.name)
-        self.text(self.left + 14, HEIGHT / 2, y.name, angle=-90)
+        self.text(14 - self.left, HEIGHT / 2, y.name, angle=-90)
 
     def text(self, x: float, y: float, words: str, anchor: str = "middle", angle: int = 0) -> None:
         """Draw text. It is escaped, so it can never be taken for markup."""
-        words = escape(shorten(words, LONGEST_TITLE))
-        self.parts.append(
-            f'<text transform="translate({x:.0f} {y:.0f}) rotate({angle})" y="4" '
-            f'text-anchor="{anchor}">{words}</text>'
-        )
+        self.parts.append(TEXT.format(x, y, angle, anchor, escape(shorten(words, LONGEST_TITLE))))
 
-    def pixel(self, x: float, y: float) -> Pixel:
-        """Turn values into pixels."""
+    def pixel(self, point: Point) -> Pixel:
+        """Turn a point's values into pixels."""
+        x, y = point
         return WIDTH * self.x.share(x), HEIGHT * (1 - self.y.share(y))
 
-    def stamp(self, shape: str, pixels: Iterable[Pixel], mark: int, style: str) -> None:
-        """Draw a shape at some pixels, in the colour of one class."""
-        path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in pixels)
-        colour = COLOURS[mark % len(COLOURS)]
-        self.parts.append(f'<path d="{path}" stroke="{colour}" {style}/>')
+    def _stamp(
+        self, marks: dict[Pixel, int], shapes: Sequence[str] = SHAPES, style: str = ""
+    ) -> None:
+        """At each pixel, draw the shape of its mark in the colour of its mark."""
+        for mark, _ in Counter(marks.values()).most_common():  # Rare classes are drawn last.
+            shape = shapes[mark % len(shapes)]
+            colour = COLOURS[mark % len(COLOURS)]
+            path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in marks if marks[x, y] == mark)
+            self.parts.append(f'<path d="{path}" stroke="{colour}" fill="none" {style}/>')
 
-    def markers(self, pixels: Iterable[Pixel], mark: int) -> None:
-        """Draw the marker of one class at some pixels."""
-        self.stamp(SHAPES[mark % len(SHAPES)], pixels, mark, 'fill="none" stroke-width="1.2"')
-
-    def scatter(self, xs: Vector, ys: Vector, marks: Iterable[int]) -> None:
-        """Draw a marker for each row. If there are too many, close ones of a class are merged."""
-        shown = commonest_marks(map(self.pixel, xs, ys), marks)
-        pixels = list(shown)
+    def scatter(self, points: Iterable[Point], marks: Iterable[int]) -> None:
+        """Draw a marker at each point. If there are too many, close ones of a class are merged."""
+        shown = commonest_marks(map(self.pixel, points), marks)
         side = 1
-        while len(pixels) > MOST_MARKERS:
-            squares = {(x // side, y // side, shown[x, y]): (x, y) for x, y in pixels}
-            pixels = list(squares.values())
+        while len(shown) > MOST_MARKERS:
+            # Cut the frame into squares, and keep one marker of each class in each square.
+            kept = {(x // side, y // side, shown[x, y]): (x, y) for x, y in shown}
+            shown = {pixel: shown[pixel] for pixel in kept.values()}
             side += 1
-        for mark, _ in Counter(shown.values()).most_common():  # Rare classes are drawn last.
-            self.markers([pixel for pixel in pixels if shown[pixel] == mark], mark)
+        self._stamp(shown)
 
-    def line(self, xs: Vector, ys: Vector, colour: int) -> None:
-        """Join points up, in one of the colours."""
-        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(self.pixel, xs, ys))
-        self.parts.append(
-            f'<polyline points="{points}" fill="none" stroke="{COLOURS[colour]}" stroke-width="2"/>'
-        )
+    def line(self, points: Iterable[Point]) -> None:
+        """Join points up. Any part of the line that leaves the frame is cut off."""
+        path = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(self.pixel, points))
+        self.parts.append(POLYLINE.format(WIDTH, HEIGHT, path))
 
-    def shade(self, grid: CellMarks, columns: int, rows: int) -> None:
-        """Tint cells by their marks. Each is drawn as a line as thick as the cell is tall."""
-        across, down = WIDTH / columns, HEIGHT / rows
-        for mark in set(grid.values()):
-            cells = [cell for cell in grid if grid[cell] == mark]
-            pixels = [(column * across, HEIGHT - (row + 0.5) * down) for column, row in cells]
-            self.stamp(f"h{across:g}", pixels, mark, f'stroke-width="{down:g}" opacity=".2"')
+    def shade(self, marks: dict[Point, int], columns: int, rows: int) -> None:
+        """Tint the cells of a grid, given the mark at the centre of each.
+
+        A cell is drawn as a line from its left to its right, which is as thick as it is tall.
+        """
+        across = WIDTH / columns
+        pixels = {self.pixel(centre): mark for centre, mark in marks.items()}
+        shape = f"m-{across / 2:g} 0h{across:g}"
+        self._stamp(pixels, [shape], f'stroke-width="{HEIGHT / rows}" opacity=".2"')
 
     def legend(self, title: str, names: list[str]) -> None:
         """Name the classes beside the frame."""
         self.text(WIDTH + 14, -LINE, title, "start")
         for mark, name in enumerate(names):
-            self.markers([(WIDTH + 20, mark * LINE)], mark)
+            self._stamp({(WIDTH + 20, mark * LINE): mark})
             self.text(WIDTH + 30, mark * LINE, name, "start")
         self.right += _room([title, *names])
 
@@ -148,19 +163,13 @@ def _room(labels: Iterable[str]) -> int:
 
 
 def picture(*panels: Panel) -> SVG:
-    """Put panels side by side, on white so that they also read on a dark page."""
-    down = MARGIN + max(panel.bottom for panel in panels)
+    """Put panels side by side."""
     across = 0
-    parts = []
+    body = ""
     for panel in panels:
-        length = panel.right - panel.left
-        box = f"{panel.left} -{MARGIN} {length} {down}"
-        parts.append(f'<svg x="{across}" width="{length}" height="{down}" viewBox="{box}">')
-        parts += [*panel.parts, "</svg>"]
-        across += length
-    body = "\n".join(parts)
-    return SVG(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
-        f'viewBox="0 0 {across} {down}" font-family="sans-serif" font-size="12">\n'
-        f'<rect width="100%" height="100%" fill="white"/>\n{body}\n</svg>\n'
-    )
+        across += panel.left
+        drawing = "\n".join(panel.parts)
+        body += f'<svg x="{across}" y="{MARGIN}" overflow="visible">\n{drawing}\n</svg>\n'
+        across += panel.right
+    down = MARGIN + max(panel.bottom for panel in panels)
+    return SVG(PICTURE.format(across=across, down=down, body=body))

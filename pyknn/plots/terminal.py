@@ -4,16 +4,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import cycle
 
-from ..model.features import ColumnName
 from ..model.dataset import Data
+from ..model.features import ColumnName
 from ..model.model import Model
-from ..model.preparation import ColumnChoice, prepare
 from ..support.text import shorten, width
-from .view import View, commonest_marks, is_curve, predict_at
+from .axes import Axis
+from .view import Point, View, commonest_marks, is_curve
 
-# The terminal's colour codes that are closest to the palette of svg.py.
-COLOUR_CODES = (32, 214, 36, 166, 175, 74, 244)
+# The terminal's codes for blue, yellow, green, red, magenta and cyan, which follow the order of
+# the palette in svg.py. Each is the last digit of an escape sequence.
+COLOUR_CODES = "432156"
 # These mark the rows of each class, if the classes' initials cannot.
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 # These fill the decision region of each class. The last is for all the classes past the 26th.
@@ -33,65 +35,63 @@ def scatter_text(
     size: Sequence[int] = (80, 24),
     colour: bool = False,
 ) -> str:
-    """Do `scatter_plot` in so many columns and lines. A cell shows its commonest class."""
-    view = View(prepare(data, ColumnChoice(target)), x, y)
-    letters = [name[0].upper() for name in view.legend]
-    if len(set(letters) & set(LETTERS)) < len(
-        letters
-    ):  # Some initials are equal, or are not A to Z.
-        letters = list(LETTERS)
-    shades = list(SHADES)
+    """Draw what `scatter_plot` draws, as text whose `size` is in columns and lines."""
+    view = View(data, target, x, y, regions)
+    letters: Sequence[str] = [name[0].upper() for name in view.legend]
+    # Initials can mark the classes only if they all differ, and are all plain letters or digits.
+    if len(set(letters) & set(LETTERS)) < len(letters):
+        letters = LETTERS
+    shades: Sequence[str] = SHADES
     if colour:
         letters, shades = _painted(letters), _painted(shades)
     down = max(FEWEST_CELLS, size[1] - SPARE_LINES)
     labels = view.y.labels(down)
     margin = max(map(width, labels.values())) + 2
     across = max(FEWEST_CELLS, size[0] - margin - 1)
+    symbols = _symbols(view, letters, shades, across, down)
 
-    symbols = _background(view, regions, shades, across, down) if regions else {}
-    columns = [view.x.cell(value, across) for value in view.x.values]
-    rows = [view.y.cell(value, down) for value in view.y.values]
-    for cell, mark in commonest_marks(zip(columns, rows), view.marks).items():
-        symbols[cell] = letters[mark]
-
-    lines = [shorten(view.y.name, across)]
+    text = [shorten(view.y.name, across)]
     for row in reversed(range(down)):
         label = labels.get(row, "") + " |"
         drawn = "".join(symbols.get((column, row), " ") for column in range(across))
-        lines.append(" " * (margin - width(label)) + label + drawn)
-    lines.append("+".rjust(margin) + "-" * across)
-    ticks = _x_labels(view.x.labels(across), margin, size[0])
+        text.append(" " * (margin - width(label)) + label + drawn)
     legend = view.title + ":"
     for letter, shade, name in zip(letters, shades, view.legend):
         legend += f"   {letter}{shade if regions else ''} {name}"
-    lines += [ticks, shorten(view.x.name, across).center(margin + across), legend]
-    return "\n".join(map(str.rstrip, lines))
+    text += [*_x_axis(view.x, margin, across), legend]
+    return "\n".join(map(str.rstrip, text))
 
 
-def _background(
-    view: View, model: Model | bool, shades: list[str], across: int, down: int
+def _symbols(
+    view: View, letters: Sequence[str], shades: Sequence[str], across: int, down: int
 ) -> dict[tuple[int, int], str]:
-    """Draw a model's predictions: a curve for regression on one feature, or else regions."""
-    if not (isinstance(model, Model) and is_curve(view.data)):
-        return {cell: shades[mark] for cell, mark in view.regions(model, across, down).items()}
-    model = model.clone().fit(view.data)
-    curve = predict_at(model, [view.x.centres(across)])
-    inside = [(column, y) for column, y in enumerate(curve) if view.y.low < y < view.y.high]
-    return {(column, view.y.cell(y, down)): "*" for column, y in inside}
+    """Choose the symbol for each (column, row) cell. Rows cover the model's curve or regions."""
+
+    def cell(point: Point) -> tuple[int, int]:
+        return view.x.cell(point[0], across), view.y.cell(point[1], down)
+
+    symbols = {}
+    if view.model and is_curve(view.data):
+        symbols = dict.fromkeys(map(cell, view.curve(view.model)), "*")
+    elif view.model:
+        for centre, mark in view.regions(view.model, across, down).items():
+            symbols[cell(centre)] = shades[mark]
+    for position, mark in commonest_marks(map(cell, view.points), view.marks).items():
+        symbols[position] = letters[mark]
+    return symbols
 
 
-def _x_labels(labels: dict[int, str], margin: int, room: int) -> str:
-    """Write those labels of the x axis that have room."""
-    ticks = ""
-    for column, label in labels.items():
+def _x_axis(axis: Axis, margin: int, across: int) -> list[str]:
+    """Draw the x axis, with those of its labels that have room, and then its name."""
+    labels = ""
+    for column, label in axis.labels(across).items():
         start = margin + column - width(label) // 2
-        if width(ticks) < start <= room - width(label):
-            ticks += " " * (start - width(ticks)) + label
-    return ticks
+        if width(labels) < start <= margin + across - width(label):
+            labels += " " * (start - width(labels)) + label
+    name = shorten(axis.name, across).center(margin + across)
+    return ["+".rjust(margin) + "-" * across, labels, name]
 
 
-def _painted(symbols: list[str]) -> list[str]:
-    return [
-        f"\x1b[38;5;{COLOUR_CODES[mark % len(COLOUR_CODES)]}m{symbol}\x1b[0m"
-        for mark, symbol in enumerate(symbols)
-    ]
+def _painted(symbols: Sequence[str]) -> list[str]:
+    """Give each symbol the colour of its class."""
+    return [f"\x1b[3{code}m{symbol}\x1b[0m" for symbol, code in zip(symbols, cycle(COLOUR_CODES))]

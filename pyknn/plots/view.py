@@ -4,25 +4,26 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
 
 from ..core.scaling import min_max, scale, z_score
-from ..estimators.neighbors import KNNClassifier, KNNRegressor
-from ..model.features import ColumnName
-from ..model.dataset import Dataset, with_values
+from ..estimators.catalog import KNN_KINDS, new_predictor
+from ..model.dataset import Data, Dataset, with_values
 from ..model.encoder import Encoder
+from ..model.features import ColumnName
 from ..model.model import Model
+from ..model.preparation import ColumnChoice, prepare
 from ..support.errors import DataError
-from ..support.sequences import Item, take
-from ..support.text import brief, fold, shorten, some_of
+from ..support.sequences import Item, extent, take
+from ..support.text import fold, shorten, some_of
 from ..tables.columns import Values
 from .axes import LONGEST_LABEL, Axis
 
-# The mark of each (column, row) cell of a grid, counted from the bottom left.
-CellMarks = dict[tuple[int, int], int]
+# A position in a plot, as a value on the x axis and a value on the y axis.
+Point = tuple[float, float]
 
 # A plot tells at most this many classes apart: one for each letter.
 MOST_PLOTTED_CLASSES = 26
@@ -30,43 +31,50 @@ MOST_PLOTTED_CLASSES = 26
 BANDS = 5
 # The features to show are chosen from a sample of about this many rows.
 RANKING_ROWS = 2000
+# A fitted curve is drawn through this many equal steps of x.
+CURVE_STEPS = 300
 
 
 class View:
-    """The axes of a scatter plot, its `legend` of classes, and each row's *mark*.
+    """The axes of a scatter plot, its `legend` of classes, and each row's point and *mark*.
 
     A mark is an index in the legend, and decides the colour and the shape that a row is drawn in.
 
     Missing numbers are drawn at the median. With one feature, the y axis shows the target.
+    If `regions` was asked for, `model` has been fitted to the features that are shown.
     """
 
     def __init__(
-        self, data: Dataset, x: ColumnName | None = None, y: ColumnName | None = None
+        self,
+        table: Data,
+        target: ColumnName | None = None,
+        x: ColumnName | None = None,
+        y: ColumnName | None = None,
+        regions: Model | bool = False,
     ) -> None:
-        self.data = data
-        self.features = data.features
+        self.data = data = prepare(table, ColumnChoice(target))
         self.classify = data.task == "classify"
-        self.encoder = Encoder(self.features)
-        self.columns = self.encoder.encode(self.features).columns
+        self.encoder = Encoder(data.features)
+        self.columns = self.encoder.encode(data.features).columns
+        self.title = shorten(data.target.name, LONGEST_LABEL)
         self.legend = [shorten(name, LONGEST_LABEL) for name in self._name_classes()]
         self.marks = list(map(self._mark, data.targets))
 
-        self.indexes = [self._find(name) for name in (x, y) if name is not None]
-        for index in sorted(range(len(self.features)), key=self._rank):
-            if len(self.indexes) < 2 and index not in self.indexes:
-                self.indexes.append(index)
+        chosen = [self._find(name) for name in (x, y) if name is not None]
+        ranked = sorted(range(len(data.features)), key=self._rank)
+        chosen += [index for index in ranked if index not in chosen]
+        self.indexes = chosen[:2]
         if x is None and y is not None:
             self.indexes.reverse()
 
-        name, _, kind, *_ = data.target
-        self.title = shorten(name, LONGEST_LABEL)
-        self.x = self._axis(self.indexes[0])
-        if len(self.indexes) == 2:
-            self.y = self._axis(self.indexes[1])
-        elif self.classify:
-            self.y = Axis(name, self.marks, categories=self.legend)
+        axes = list(map(self._axis, self.indexes))
+        if self.classify:
+            axes.append(Axis(self.title, self.marks, categories=self.legend))
         else:
-            self.y = Axis(name, data.targets, kind)
+            axes.append(Axis(self.title, data.targets, data.target.kind))
+        self.x, self.y = axes[:2]
+        self.points = list(zip(self.x.values, self.y.values))
+        self.model = self._fit(regions) if regions else None
 
     def _name_classes(self) -> list[str]:
         """Choose `keys`, the commonest classes or the low end of each band, and name them."""
@@ -92,57 +100,60 @@ class View:
 
     def _find(self, name: ColumnName) -> int:
         """Return a feature's index, given its name or its number in the table."""
-        for index, feature in enumerate(self.features):
+        for index, feature in enumerate(self.data.features):
             if fold(str(name)) in (fold(feature.name), str(feature.position + 1)):
                 return index
-        names = some_of(self.data.names, 20)
-        raise DataError(f"{name!r} is not one of the features: {names}")
+        raise DataError(f"{name!r} is not one of the features: {some_of(self.data.names, 20)}")
 
     def _rank(self, index: int) -> float:
         """Give a lower rank to a feature with more of its variance between the classes.
 
         The codes of categories are not quantities, so categorical features come last.
         """
-        if self.features[index].categorical:
+        if self.data.features[index].categorical:
             return 0
         stride = 1 + len(self.marks) // RANKING_ROWS
         column = self.columns[index][::stride]
         column = scale(column, *min_max(column))  # This keeps the sums from overflowing.
-        marks = self.marks[::stride]
-        totals = [0.0] * len(self.legend)
-        for value, mark in zip(scale(column, *z_score(column)), marks):
-            totals[mark] += value
-        return -sum(totals[mark] ** 2 / size for mark, size in Counter(marks).items())
+        classes = defaultdict(list)
+        for value, mark in zip(scale(column, *z_score(column)), self.marks[::stride]):
+            classes[mark].append(value)
+        return -sum(sum(values) ** 2 / len(values) for values in classes.values())
 
     def _axis(self, index: int) -> Axis:
-        feature = self.features[index]
-        categories = []
-        if feature.categorical:
-            categories = list(map(brief, self.encoder.summary(index)))
+        feature = self.data.features[index]
+        categories = self.encoder.summary(index) if feature.categorical else []
         return Axis(feature.name, self.columns[index], feature.kind, categories)
 
-    def regions(self, model: Model | bool, across: int, down: int) -> CellMarks:
-        """Fit a model to the columns shown, and mark its prediction in each cell of a grid."""
+    def _fit(self, model: Model | bool) -> Model:
+        """Fit a copy of a model to the features that are shown. True stands for k-NN."""
         if not isinstance(model, Model):
-            model = Model(KNNClassifier() if self.classify else KNNRegressor())
+            model = Model(new_predictor(KNN_KINDS[self.data.task]))
         indexes = list(dict.fromkeys(self.indexes))  # x and y may be the same feature.
-        model = model.clone().fit(replace(self.data, features=take(self.features, indexes)))
+        return model.clone().fit(replace(self.data, features=take(self.data.features, indexes)))
 
-        xs, ys = zip(*product(self.x.centres(across), self.y.centres(down)))
-        columns = []
-        for index, values in zip(indexes, (xs, ys)):
-            if self.features[index].categorical:
-                categories = self.encoder.summary(index)
-                values = tuple(categories[round(value)] for value in values)
-            columns.append(values)
-        cells = product(range(across), range(down))
-        return dict(zip(cells, map(self._mark, predict_at(model, columns))))
+    def regions(self, model: Model, across: int, down: int) -> dict[Point, int]:
+        """Return the mark that a fitted model predicts at the centre of each cell of a grid."""
+        centres = list(product(self.x.centres(across), self.y.centres(down)))
+        predictions = _predict_at(model, zip(*centres))
+        return dict(zip(centres, map(self._mark, predictions)))
+
+    def curve(self, model: Model) -> Iterable[Point]:
+        """Return points along a fitted model's curve, from the lowest x to the highest."""
+        low, high = extent(self.x.values)
+        xs = [low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]
+        return zip(xs, _predict_at(model, [xs]))
 
 
-def predict_at(model: Model, columns: Sequence[Values]) -> Values:
-    """Predict some made-up rows, given the values of each feature."""
-    features = list(map(with_values, model.training_.features, columns))
-    origins = ["a point of the plot"] * len(columns[0])
+def _predict_at(model: Model, columns: Iterable[Values]) -> Values:
+    """Predict some made-up rows, given their positions along the axis of each feature."""
+    features = []
+    for feature, values in zip(model.training_.features, columns):
+        if feature.categorical:
+            categories = sorted(set(feature.values))
+            values = [categories[round(value)] for value in values]
+        features.append(with_values(feature, values))
+    origins = ["a point of the plot"] * len(values)
     return model.predict(replace(model.training_, features=features, origins=origins))
 
 
@@ -159,7 +170,5 @@ def commonest_classes(targets: Values) -> Values:
 
 def commonest_marks(pixels: Iterable[Item], marks: Iterable[int]) -> dict[Item, int]:
     """Where rows fall on the same pixel or cell, keep only their commonest class."""
-    shown: dict[Item, int] = {}
-    for (pixel, mark), _ in Counter(zip(pixels, marks)).most_common():
-        shown.setdefault(pixel, mark)
-    return shown
+    commonest_first = [pair for pair, _ in Counter(zip(pixels, marks)).most_common()]
+    return dict(reversed(commonest_first))  # A dictionary keeps the last value given for a key.

@@ -37,7 +37,7 @@ MIN_GRID_COLUMNS = 12
 ROWS_PER_BIT_PASS = 36_000
 
 # The box filter's own arithmetic takes about as long as that of a grid of this many bits.
-BOX_BITS = 4
+BOX_BITS = 3
 
 # A grid of at most `BOX_BITS` bits that costs less than this is taken with no trial of the boxes.
 LOW_COST = 0.1
@@ -100,7 +100,8 @@ def choose_filter(points: Points, metric: Metric, k: int) -> BoxFilter | GridFil
         survivors = sum(map(trial.survivors, probes, radii))
         return bit_cost * BOX_BITS + survivors / len(probes) / len(rows)
 
-    if sample and points.width >= MIN_GRID_COLUMNS and metric.power < inf:
+    # Under the cosine distance each categorical column adds a numeric one, which a grid cannot use.
+    if sample and points.width - metric.codes >= MIN_GRID_COLUMNS and metric.power < inf:
         # Numbers of extreme size may leave no grid to choose from, or overflow in the trial.
         with suppress(ArithmeticError, ValueError):
             best = min(quantizers(points, metric.power), key=grid_cost)

@@ -38,6 +38,10 @@ RADIUS_DRIFT = 1.02
 # The search for a small box that holds k rows tries at most this many sizes.
 MAX_BOX_TRIES = 24
 
+# The lower bound is about this many times quicker if every column has few values, because all its
+# planes are then in the cache.
+CACHED_BOUND_SPEED = 3
+
 # Mismatches are added up in whole numbers, of which the largest mismatch is worth this many.
 PENALTY_STEPS = 32
 
@@ -57,7 +61,10 @@ class BoxFilter:
         self.lower_bound = LowerBound(self.indexes, metric, all_rows)
         # If a typical box holds many rows, it is quicker to start with the lower bound.
         sizes = [count_rows(self._box(probe, radius, all_rows)) for probe in probes]
-        is_crowded = sorted(sizes or [0])[len(sizes) // 2] > worth_measuring(metric, 1)
+        few = worth_measuring(metric, 1)
+        if all(self.lower_bound.has_few_values):
+            few //= CACHED_BOUND_SPEED
+        is_crowded = sorted(sizes or [0])[len(sizes) // 2] > few
         self.skips_boxes = is_crowded and metric.power < inf
 
     def propose(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> list[int]:

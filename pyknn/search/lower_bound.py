@@ -49,7 +49,7 @@ class LowerBound(dict[tuple[float, int, float], Planes]):
         self._indexes, self._metric, self._all_rows = indexes, metric, all_rows
         self._radii = [bound ** (1 / metric.power) for bound in range(1, 8)]
         self._capacity = MAX_CACHED_BITS // (3 * all_rows.bit_length())
-        self._has_few_values = [lows is highs for lows, highs, _ in indexes]
+        self.has_few_values = [lows is highs for lows, highs, _ in indexes]
 
     def __missing__(self, key: tuple[float, int, float]) -> Planes:
         """Make one column's planes, from the masks of the rows whose bound is below 1, 2, ... 7.
@@ -82,7 +82,7 @@ class LowerBound(dict[tuple[float, int, float], Planes]):
         ideal = radius / (BASE_SUM + SUM_PER_COLUMN * len(query)) ** (1 / power)
         unit = 0.999 * 2 ** (round(2 * log2(ideal)) / 2)
         step = unit / CENTRES_PER_UNIT
-        pairs = zip(query, self._has_few_values)
+        pairs = zip(query, self.has_few_values)
         centre = [value if is_shared else round(value / step) * step for value, is_shared in pairs]
         by_column = map(self.__getitem__, zip(repeat(unit), count(), centre))
         products = penalty_products(mismatches, unit, power)
