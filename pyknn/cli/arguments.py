@@ -111,6 +111,8 @@ def parse(argv: Sequence[str] | None, model: Model | None) -> Namespace:
     arguments = parser.parse_intermixed_args(words)
     if len(given(arguments, "folds", "holdout", "last", "leave_one_out", "test")) > 1:
         parser.error("give only one of --folds, --holdout, --last, --leave-one-out and --test")
+    if sum(word.startswith("--form") for word in words) > 1:
+        parser.error("give --formula only once, since one model fits one formula")
     return arguments
 
 

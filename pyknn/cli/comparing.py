@@ -8,8 +8,10 @@ from argparse import Namespace
 
 from ..estimators.base import JSON
 from ..evaluation import comparing
+from ..evaluation.validation import with_jobs
 from ..model.dataset import Dataset
 from ..model.preparation import ColumnChoice, prepare
+from ..support.errors import DataError
 from ..support.text import align
 from . import console, reports
 from .flags import COLUMNS, SETTINGS, SPLIT, flag_words, given
@@ -31,9 +33,11 @@ def compare(arguments: Namespace) -> None:
     test = None if arguments.test is None else read(arguments, arguments.test)
     options = given(arguments, *SPLIT, *MODEL_OPTIONS, "jobs")
     candidates = comparing.compare(data, test=test, **options)
-    best = candidates[0]
+    best, second, *_ = candidates
+    if second.problem:
+        raise DataError(f"only the baseline could be tested. For {second.name}, {second.problem}")
     if arguments.output:
-        best.model.clone(jobs=arguments.jobs).fit(data).save(arguments.output)
+        with_jobs(best.model, arguments.jobs).fit(data).save(arguments.output)
 
     results, skipped = [], []
     for name, settings, _, evaluation, problem in candidates:
@@ -52,6 +56,8 @@ def compare(arguments: Namespace) -> None:
     for entry in skipped:
         console.show("{name} was left out: {problem}".format_map(entry))
     console.show("", "Where scores cannot be told apart, the simpler model comes first.")
+    if data.task == "classify" and reports.is_imbalanced(data) and not arguments.balance:
+        console.show("Some classes are rare. If finding them matters, say --balance.")
 
 
 def _ranking(arguments: Namespace, data: Dataset, results: list[JSON]) -> list[str]:

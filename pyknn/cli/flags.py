@@ -24,7 +24,7 @@ VALUE_FLAGS = {
 READING = ("header", "names", "skip_rows", "delimiter", "encoding", "missing", "decimal",
            "date_order", "match_case")  # fmt: skip
 # The keywords that say what each column is for.
-COLUMNS = ("target", "features", "ignore", "categorical")
+COLUMNS = ("target", "features", "ignore", "categorical", "group")
 # The keywords that say which rows to test on.
 SPLIT = ("folds", "holdout", "last", "leave_one_out", "shuffle", "seed")
 # The keywords that are settings of some estimator.

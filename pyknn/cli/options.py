@@ -68,10 +68,10 @@ class Group(NamedTuple):
 
 # fmt: off
 # These options choose the rows that a model is tested on.
-SPLIT_GROUP = Group("rows to test on (default: 5 folds, or --last 0.2 if in order of date)", {
+SPLIT_GROUP = Group("rows to test on (default: 5 folds, or --last 0.2 if in time order)", {
     "--folds N": "cross-validate in N stratified folds (default: 5)",
     "--holdout FRACTION": "test a random sample of this size",
-    "--last FRACTION": "test the last rows, or the latest by date",
+    "--last FRACTION": "test the last rows, or the latest in time",
     "--leave-one-out": "test each row against all the others",
     "--test DATA": "test the rows of a separate file",
     "--no-shuffle": "keep file order, and hold out the first rows (default: shuffle)",
@@ -86,6 +86,9 @@ COLUMN_GROUP = Group("columns (by name, or by number from 1)", {
     "--ignore COLS": "leave these columns out (default: none)",
     "--categorical COLS":
         "treat these columns as categories, even if they hold numbers (default: only text)",
+    "--group COL":
+        "keep rows with the same value on one side of any split (default: a repeating id)",
+    "--no-group": "do not group the rows (default: a repeating id groups them)",
     "--match-case": "treat the labels a and A as two classes (default: refuse them)",
     "--task classify|regress": "predict a class or a number (default: inferred from the target)",
 })

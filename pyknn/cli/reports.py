@@ -81,7 +81,7 @@ def evaluation(model: Model, result: Evaluation) -> list[str]:
             f"MAE       {brief(result.mae)}",
         ]
         if result.tested > 1:
-            lines.append(f"R2        {result.r2:.4f}")
+            lines.append(f"R2        {result.r2:.4f}; baseline: {baseline.r2:.4f}")
         return lines
     lines.append(
         f"Accuracy  {result.accuracy:.2%} ({count_of(result.errors, 'error')} in {result.tested:,})"
@@ -144,10 +144,13 @@ def tuning(model: Model, data: Dataset, result: Tuning) -> list[str]:
     """Name the best k, and list the score of each k."""
     best_k, scores, measure, *_ = result
     rows = [[str(k), score(measure, scores[k])] for k in scores]
+    how = "each left out in turn" + (f", with its {data.group}" if data.group else "")
+    if data.is_time_series:
+        how = "the latest, against the earlier ones"
     return [
         *heading(data),
         _model_line(model.clone(weights=result.weights), scores),
-        f"Tested    {count_of(result.tested, 'row')}, each left out in turn",
+        f"Tested    {count_of(result.tested, 'row')}, {how}",
         f"Best k    {best_k} ({measure} {score(measure, scores[best_k])})",
         "",
         *align([["k", measure], *rows], left=0),

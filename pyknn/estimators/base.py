@@ -23,6 +23,7 @@ from ..support.checks import Rows, Vector, as_labels, as_targets, check_pairs, c
 from ..support.errors import DataError, RowError, UsageError
 from ..support.processes import Executor, Result, parallel_map
 from ..support.sequences import Item
+from .groups import UNRELATED, Relations
 
 # A target is what is predicted for one row: a class label, or a number.
 if TYPE_CHECKING:  # The default spares users an annotation. Python itself has it from 3.13.
@@ -45,6 +46,7 @@ class Estimator:
 
     # This is "classifier", "regressor" or None. scikit-learn looks it up by this name.
     _estimator_type: ClassVar[str | None] = None
+    _always_arrays = False
 
     def get_params(self, deep: bool = True) -> JSON:
         """Return the settings, which are the constructor's arguments."""
@@ -59,9 +61,27 @@ class Estimator:
         return self
 
     def clone(self: AnEstimator, **changes: object) -> AnEstimator:
-        """Return an unfitted copy, with those of the changes that name one of its settings."""
-        settings = self.get_params()
-        return type(self)(**{name: changes.get(name, settings[name]) for name in settings})
+        """Return an unfitted copy, perhaps with some of its settings changed."""
+        return type(self)(**self.get_params()).set_params(**changes)
+
+    def adopt(self: AnEstimator, **settings: object) -> AnEstimator:
+        """Do `set_params`, but pass over any settings that this estimator does not have."""
+        return self.set_params(**{n: settings[n] for n in self.get_params() if n in settings})
+
+    def __sklearn_clone__(self: AnEstimator) -> AnEstimator:
+        # scikit-learn's scorers need arrays, even when the data that it was given are lists.
+        return self.clone().with_arrays()
+
+    def with_arrays(self: AnEstimator) -> AnEstimator:
+        """Make this estimator return numpy arrays even for lists, once numpy is imported."""
+        self._always_arrays = True
+        return self
+
+    def array_if_given(self, given: object, values: list[Item]) -> list[Item]:
+        """Return the values as a numpy array, if the caller gave an array or a data frame."""
+        if (self._always_arrays or hasattr(given, "__array__")) and "numpy" in sys.modules:
+            values = sys.modules["numpy"].asarray(values)
+        return values
 
     def changed_settings(self) -> JSON:
         """Return the settings that differ from their defaults."""
@@ -109,13 +129,6 @@ class Estimator:
 def frame_columns(rows: object) -> list[object]:
     """Return the names of a data frame's columns. Other kinds of rows have none."""
     return list(getattr(rows, "columns", ())) if hasattr(rows, "__array__") else []
-
-
-def array_if_given(given: object, values: list[Item]) -> list[Item]:
-    """Return the values as a numpy array, if the caller gave an array or a data frame."""
-    if hasattr(given, "__array__") and "numpy" in sys.modules:
-        values = sys.modules["numpy"].asarray(values)
-    return values
 
 
 class Contribution(NamedTuple):
@@ -189,8 +202,17 @@ class Predictor(Estimator, Generic[Target]):
         """
         raise NotImplementedError
 
-    def train(self, points: Rows, targets: Iterable[object], trace: Trace | None = None) -> None:
-        """Check the training data and learn from it. This is the body of every `fit`."""
+    def train(
+        self,
+        points: Rows,
+        targets: Iterable[object],
+        trace: Trace | None = None,
+        relations: Relations = UNRELATED,
+    ) -> None:
+        """Check the training data and learn from it. This is the body of every `fit`.
+
+        `relations` matter only to an estimator that tests itself in order to choose a setting.
+        """
         checked = self.check_targets(targets)
         self.fit_ = self.learn(self.check_training(points, checked), checked, trace)
 
@@ -206,7 +228,7 @@ class Predictor(Estimator, Generic[Target]):
         predictions = self.map_queries(self.fit_.predict, points, executor)
         if self.task == "regress":
             _check_finite(predictions)
-        return array_if_given(queries, predictions)
+        return self.array_if_given(queries, predictions)
 
     def score(self, queries: Rows, targets: Iterable[Target]) -> float:
         """Return the accuracy of a classifier, or the R squared of a regressor."""
@@ -237,18 +259,19 @@ class Classifier(Predictor[Target]):
         If it learns by gradient descent, it calls `trace(iteration, cost)` before each step.
         """
         self.train(points, labels, trace)
+        self.classes_ = self.array_if_given(points, self.classes_)
         return self
 
     def check_targets(self, targets: Iterable[object]) -> list[Target]:
         labels = as_labels(targets)
-        self.classes_ = array_if_given(targets, sorted(set(labels)))
+        self.classes_ = self.array_if_given(targets, sorted(set(labels)))
         return labels
 
     def predict_proba(self, queries: Rows, executor: Executor | None = None) -> list[list[float]]:
         """Return each class's probability, in the order of `classes_`, for each query."""
         points = self.check_queries(queries)
         pairs = self.map_queries(self.fit_.predict_with_probabilities, points, executor)
-        return array_if_given(queries, [list(probabilities) for _, probabilities in pairs])
+        return self.array_if_given(queries, [list(probabilities) for _, probabilities in pairs])
 
 
 def class_weights(labels: Sequence[Item]) -> dict[Item, float]:

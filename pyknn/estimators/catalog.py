@@ -34,13 +34,13 @@ KNN_KINDS = {"classify": "knn classifier", "regress": "knn regressor"}
 def new_predictor(kind: str, **settings: object) -> Predictor:
     """Make a predictor, with those of the settings that apply to it."""
     predictor: Predictor = _new(PREDICTORS[kind])
-    return predictor.clone(**settings)
+    return predictor.adopt(**settings)
 
 
 def new_scaler(scale: str, **settings: object) -> Scaler:
     """Make a scaler, with those of the settings that apply to it."""
     scaler: Scaler = _new(SCALERS[scale])
-    return scaler.clone(**settings)
+    return scaler.adopt(**settings)
 
 
 def _new(entry: str) -> Any:

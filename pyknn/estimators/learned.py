@@ -13,25 +13,25 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
-from math import exp, fsum, sqrt
+from functools import cached_property, partial
+from math import exp, sqrt
 from operator import eq, mul, ne, sub
 from random import Random
 from typing import Callable
 
-from ..core.descent import dot
 from ..core.scaling import scale, z_score
 from ..optimize.losses import split
 from ..optimize.neighbor_loss import NeighborLoss
 from ..optimize.optimizer import minimize
 from ..search.index import Index
 from ..search.points import Points
-from ..support.checks import Rows, Vector, as_labels, check_count
+from ..support.checks import Rows, as_labels, check_count, check_pairs
 from ..support.errors import DataError
 from ..support.processes import Jobs, parallel_map
 from ..support.sequences import take
 from .base import Task
-from .duplicates import split_groups
+from .groups import split_groups
+from .importance import permutation_importance
 from .scalers import Scaler, StandardScaler
 from .tasks import are_classes
 
@@ -59,7 +59,7 @@ Pairs = list[tuple[int, int]]
 class LearnedScaler(Scaler):
     """Gives z-scores, each multiplied by a weight that was learned to help k-NN.
 
-    After `fit`, `importance_` has each column's share of the mean squared distance between rows.
+    After `fit`, `importance_` says how much each column matters to the predictions.
 
     >>> points = [[n, n * 37 % 101] for n in range(100)]  # Only the first column matters.
     >>> LearnedScaler().fit(points, ["low"] * 50 + ["high"] * 50).importance_[0] > 0.9
@@ -70,43 +70,56 @@ class LearnedScaler(Scaler):
     seed: int = 0
     jobs: Jobs = 1
 
-    def fit(self, points: Rows, y: Iterable[object] | None = None) -> LearnedScaler:
-        """Learn a weight for each column from the points and their targets, `y`."""
+    def fit(
+        self, points: Rows, y: Iterable[object] | None = None, groups: Iterable[object] = ()
+    ) -> LearnedScaler:
+        """Learn a weight for each column from the points and their targets, `y`.
+
+        `groups` may give each row an id. Rows with the same id are never compared.
+        """
         if y is None:
             raise DataError("a learned scale needs the targets as well as the points")
         random = Random(check_count("seed", self.seed, 0))
         labels = as_labels(y)
         checked = self.check_training(points, labels)
+        ids = list(map(str, groups)) or [""] * len(labels)
+        check_pairs(checked, ids)
         # Sorting first makes the pool the same in whatever order the rows came.
-        rows = sorted(zip(*checked.columns, labels))
-        *columns, pool_targets = zip(*random.sample(rows, min(POOL, len(rows))))
-        pool = Points(columns=columns, mismatch=checked.mismatch)
-        if self.task:
-            classify = self.task == "classify"
-        else:
-            are_numbers = all(isinstance(target, (int, float)) for target in pool_targets)
-            classify = not are_numbers or are_classes(pool_targets)
-        targets = pool_targets if classify else scale(pool_targets, *z_score(pool_targets))
-        self._learn(pool, targets, classify, random)
+        rows = sorted(zip(*checked.columns, labels, ids))
+        *columns, targets, self._ids = zip(*random.sample(rows, min(POOL, len(rows))))
+        self._pool = Points(columns=columns, mismatch=checked.mismatch)
+        are_numbers = all(isinstance(target, (int, float)) for target in targets)
+        inferred: Task = "regress" if are_numbers and not are_classes(targets) else "classify"
+        self._task = self.task or inferred
+        self._targets = targets if self._task == "classify" else scale(targets, *z_score(targets))
+        vars(self).pop("importance_", None)  # Forget that of any earlier fit.
+        self._learn(self._pool, random)
         return self
 
-    def _learn(
-        self, pool: Points, targets: Sequence[object], classify: bool, random: Random
-    ) -> None:
-        """Set the centres, the spreads and the importances. Theta holds the log weights."""
+    @cached_property
+    def importance_(self) -> list[float]:
+        """Each column's permutation importance, as a share of the total. See importance.py."""
+        scaler, random = self.clone(task=self._task), Random(self.seed)
+        return permutation_importance(
+            scaler, self._pool, self._targets, self._ids, self._task, self.jobs, random
+        )
+
+    def _learn(self, pool: Points, random: Random) -> None:
+        """Set the centres and the spreads. Theta holds the logarithms of the weights."""
         z_scores = StandardScaler().fit(pool)
         stretch = sqrt(INITIAL_WEIGHT / sqrt(pool.width))
         self.centres_ = z_scores.centres_
         self.spreads_ = initial_spreads = [spread / stretch for spread in z_scores.spreads_]
         standard = self.scale(pool)
-        # A duplicate would reveal a row's own target, so only one row of each group takes part.
+        # A duplicate would reveal a row's own target, so only one row of each point takes part.
         rows = [group[0] for group in split_groups(standard, standard.duplicates())]
         theta = [0.0] * pool.width
-        # With fewer than three rows, no row has a choice of neighbours to learn from.
-        if len(rows) > 2:
+        ids = [self._ids[row] or row for row in rows]  # A row with no id is a group by itself.
+        # A row needs two or more rows outside its group, or it has no choice to learn from.
+        if len(rows) - max(Counter(ids).values()) > 1:
             for round_number in range(1, ROUNDS + 1):
-                pairs = _draw_pairs(self.scale(pool), rows, random, self.jobs)
-                loss = _nca_loss(standard, targets, pairs, classify)
+                pairs = _draw_pairs(self.scale(pool), rows, ids, random, self.jobs)
+                loss = _nca_loss(standard, self._targets, pairs, self._task == "classify")
                 previous = theta
                 theta = minimize(loss, previous, STEPS_PER_ROUND).theta
                 # Averaging the last two rounds reduces the noise from the choice of anchors.
@@ -115,25 +128,26 @@ class LearnedScaler(Scaler):
                 # Dividing a spread by the root of a weight multiplies the squares by the weight.
                 columns = zip(initial_spreads, theta)
                 self.spreads_ = [spread / exp(log_weight / 2) for spread, log_weight in columns]
-        variances = map(_variance, standard.columns, standard.mismatch)
-        effects = list(map(mul, map(exp, theta), variances))
-        total = fsum(effects)
-        self.importance_ = [effect / total if total else 1 / pool.width for effect in effects]
 
 
-def _draw_pairs(pool: Points, rows: list[int], random: Random, jobs: Jobs) -> Pairs:
-    """Draw anchors from some rows of the pool, and pair each with its nearest among those."""
+def _draw_pairs(
+    pool: Points, rows: list[int], ids: Sequence[object], random: Random, jobs: Jobs
+) -> Pairs:
+    """Draw anchors from some rows of the pool, and pair each with its nearest outside its group."""
     points = Points(take(pool.rows, rows), mismatch=pool.mismatch)
-    k = min(NEIGHBORS_PER_ANCHOR, len(rows) - 1)
+    largest_group = max(Counter(ids).values())
+    k = min(NEIGHBORS_PER_ANCHOR, len(rows) - largest_group)
     count = min(ANCHORS, len(rows), 1 + MOST_DIFFERENCES // (k * points.width))
     anchors = random.sample(range(len(rows)), count)
     index = Index(points)
     index.expect(count, k)
-    # An anchor finds itself too, so the search is for one more than k.
-    results = parallel_map(partial(index.search, k=k + 1), take(points.rows, anchors), jobs)
+    # An anchor finds its own group too, so the search is for that many more than k.
+    most = k + largest_group
+    results = parallel_map(partial(index.search, k=most), take(points.rows, anchors), jobs)
     pairs = []
     for anchor, nearest in zip(anchors, results):
-        others = [row for _, duplicates in nearest for row in duplicates[: k + 1] if row != anchor]
+        found = [row for _, duplicates in nearest for row in duplicates[:most]]
+        others = [row for row in found if ids[row] != ids[anchor]]
         pairs += [(rows[anchor], rows[other]) for other in others[:k]]
     return pairs
 
@@ -154,15 +168,3 @@ def _nca_loss(
     compare: Callable[..., float] = eq if classify else sub
     outcomes = list(map(compare, take(targets, neighbors), take(targets, anchors)))
     return NeighborLoss(squares, split(outcomes, len(set(anchors))), classify)
-
-
-def _variance(column: Vector, mismatch: float) -> float:
-    """Return half the mean squared difference between two rows, in a column of z-scores.
-
-    For numbers that is 1, or 0 if the column is constant. For categories it is half the chance
-    that two rows differ, which is half the Gini impurity.
-    """
-    if not mismatch:
-        return any(column)
-    shares = [count / len(column) for count in Counter(column).values()]
-    return (1 - dot(shares, shares)) / 2

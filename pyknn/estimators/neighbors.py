@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Callable, Literal, NamedTuple
 
 from ..core.knn import share_places
@@ -15,6 +16,7 @@ from ..support.checks import Rows, Vector, check_choice, check_k
 from ..support.processes import Executor, Jobs, Result, parallel_map
 from ..support.sequences import take
 from .base import JSON, Classifier, Label, Predictor, Regressor, Target, class_weights
+from .groups import UNRELATED, Relations
 from .tuning import MAX_K, Tuning, sample_rows, tune
 from .voting import ClassifierFit, NeighborFit, RegressorFit, Ties, Weights, separate_rows
 
@@ -58,25 +60,31 @@ class KNN(Predictor[Target]):
 
     uses_distances = True
 
+    def train(
+        self,
+        points: Rows,
+        targets: Iterable[object],
+        trace: Trace | None = None,
+        relations: Relations = UNRELATED,
+    ) -> None:
+        """Store the training data, and choose any setting that is "auto"."""
+        super().train(points, targets)
+        fit = self.fit_
+        self.tuning_: Tuning | None = None
+        if "auto" in (self.k, self.weights):
+            ks = range(fit.k, (MAX_K if self.k == "auto" else fit.k) + 1)
+            self.tuning_ = tune(fit, ks, relations, sample_rows(fit), self.jobs)
+            fit.k, fit.weights = self.tuning_.best_k, self.tuning_.weights
+        self.k_, self.weights_ = fit.k, fit.weights
+
     def learn(
         self, points: Points, targets: list[Target], trace: Trace | None
     ) -> NeighborFit[Target]:
-        """Store the training data, and choose any setting that is "auto"."""
-        fit = self.store(points, targets)
-        self.tuning_: Tuning | None = None
-        if "auto" in (self.k, self.weights):
-            min_k, max_k = (1, MAX_K) if self.k == "auto" else (fit.k, fit.k)
-            self.tuning_ = tune(fit, min_k, max_k, sample_rows(fit), self.jobs)
-            fit.k, fit.weights = self.tuning_.best_k, self.tuning_.weights
-        self.k_, self.weights_ = fit.k, fit.weights
-        return fit
-
-    def store(self, points: Points, targets: list[Target]) -> NeighborFit[Target]:
         """Check the settings, and index the training points."""
         if not callable(self.weights):
             check_choice("weights", self.weights, ["uniform", "distance", "auto"])
         check_choice("ties", self.ties, ["share", "first"])
-        index = Index(points, self.metric, self.engine)
+        index = partial(Index, metric=self.metric, engine=self.engine)
         k = 1 if self.k == "auto" else check_k(self.k, len(points))
         balancing = class_weights(targets) if self.balance else {}
         by_row = self.engine == "scan"

@@ -12,7 +12,7 @@ from ..search.points import Points
 from ..support.checks import Rows, Vector, are_finite
 from ..support.errors import DataError
 from ..support.sequences import distinct_values
-from .base import Estimator, array_if_given
+from .base import Estimator
 
 AScaler = TypeVar("AScaler", bound="Scaler")
 
@@ -30,8 +30,13 @@ class Scaler(Estimator):
         """Return the centre and the spread of a numeric column."""
         return 0, 1
 
-    def fit(self: AScaler, points: Rows, y: Iterable[object] | None = None) -> AScaler:
-        """Measure each numeric column. Only `LearnedScaler` uses `y`, the targets."""
+    def fit(
+        self: AScaler,
+        points: Rows,
+        y: Iterable[object] | None = None,
+        groups: Iterable[object] = (),
+    ) -> AScaler:
+        """Measure each numeric column. Only `LearnedScaler` uses `y` and `groups`."""
         checked = self.check_training(points)
         self.centres_, self.spreads_ = [], []
         for column, is_categorical in zip(checked.columns, checked.mismatch):
@@ -54,7 +59,7 @@ class Scaler(Estimator):
     def transform(self, points: Rows) -> list[list[float]]:
         """Return the scaled points."""
         scaled = self.scale(self.check_queries(points))
-        return array_if_given(points, [list(map(float, row)) for row in scaled])
+        return self.array_if_given(points, [list(map(float, row)) for row in scaled])
 
     def fit_transform(self, points: Rows, y: Iterable[object] | None = None) -> list[list[float]]:
         """Fit, and return the scaled points."""
@@ -68,7 +73,7 @@ class Scaler(Estimator):
             [x * spread + centre for x, centre, spread in zip(row, self.centres_, self.spreads_)]
             for row in self.check_queries(points)
         ]
-        return array_if_given(points, restored)
+        return self.array_if_given(points, restored)
 
 
 class BlankScaler(Scaler):
@@ -77,7 +82,9 @@ class BlankScaler(Scaler):
     The baseline always predicts the commonest class, or the mean target.
     """
 
-    def fit(self, points: Rows, y: Iterable[object] | None = None) -> BlankScaler:
+    def fit(
+        self, points: Rows, y: Iterable[object] | None = None, groups: Iterable[object] = ()
+    ) -> BlankScaler:
         self.centres_ = self.spreads_ = [0.0] * self.check_training(points).width
         return self
 

@@ -1,25 +1,27 @@
 # SPDX-License-Identifier: MIT
 """Choose k by leave-one-out cross-validation: predict each training row from all the others.
 
-The nearest 25 rows include the nearest 1, 2, 3 and so on, so one search serves every k.
+The nearest 25 rows include the nearest 1, 2, 3 and so on, so one search serves every k. Rows that
+belong together (see groups.py) are left out together.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import chain, filterfalse
 from math import ceil
 from typing import NamedTuple
 
-from ..core.knn import Voter
 from ..core.validation import accuracy, rmse
-from ..support.checks import check_k
+from ..support.checks import Vector, check_k
 from ..support.processes import Executor, Jobs, parallel_map
-from ..support.sequences import take
+from ..support.sequences import other_rows, take
 from .base import Target
-from .duplicates import Groups, split_groups
+from .groups import Groups, Relations, split_groups
 from .scores import balanced_accuracy
 from .voting import ClassifierFit, NeighborFit, Weights
 
@@ -44,16 +46,23 @@ class Tuning(NamedTuple):
 
 def tune(
     fit: NeighborFit[Target],
-    min_k: int,
-    max_k: int,
+    ks: range,
+    relations: Relations,
     scored: Sequence[int],
     jobs: Jobs,
     executor: Executor | None = None,
 ) -> Tuning:
-    """Score each k in a range, as far as there are rows enough, on the `scored` rows."""
-    groups = split_groups(fit.points, fit.index.duplicates)
+    """Score each k, as far as there are rows enough, on the `scored` rows.
+
+    In a time series only the latest rows are scored, and they are left out all at once.
+    """
+    if relations.latest:
+        groups: Groups = [relations.latest]
+        scored = sorted(set(scored).intersection(relations.latest)) or relations.latest
+    else:
+        groups = split_groups(fit.points, fit.index.duplicates, relations.ids)
     rows_left = len(fit.points) - max(map(len, groups))
-    ks = range(min_k, max(min_k, min(max_k, rows_left)) + 1)
+    ks = ks[: max(1, rows_left - ks[0] + 1)]
     weightings: list[Weights] = ["uniform", "distance"] if fit.weights == "auto" else [fit.weights]
     trials = [(weights, k) for weights in weightings for k in ks]
     predictions = leave_one_out(fit, groups, trials, scored, jobs, executor)
@@ -84,46 +93,58 @@ def leave_one_out(
     executor: Executor | None,
 ) -> Sequence[list[Target]]:
     """For each scored row, list its prediction under each trial, made without the row's group."""
-    _, largest_k = trials[-1]
-    fit = replace(fit, k=check_k(largest_k, len(fit.points) - max(map(len, groups))))
-    together = len(groups) == len(fit.index.duplicates)
-    wanted = list(filterfalse(set(scored).isdisjoint, fit.index.duplicates))
-    fit.index.expect(len(wanted), fit.k)
-    results = parallel_map(
-        partial(_predict_duplicates, fit, trials, together), wanted, jobs, executor
-    )
-    return take(dict(zip(chain(*wanted), chain(*results))), scored)
-
-
-def _predict_duplicates(
-    fit: NeighborFit[Target], trials: list[Trial], together: bool, rows: Sequence[int]
-) -> list[list[Target]]:
-    """Predict the rows that hold one point, leaving them out `together` or one at a time."""
-    predict = partial(_predict_each_trial, fit, trials)
-    matches = fit.index.search(fit.points.row(rows[0]), fit.k + 1)
-    others = [match for match in matches if match[1][0] != rows[0]]
-    if together or len(rows) == 1:
-        return [predict(fit.voters(others))] * len(rows)
-    [distance] = [distance for distance, group in matches if group[0] == rows[0]]
+    largest_group = max(map(len, groups))
+    fit = copy(fit)
+    fit.k = check_k(trials[-1][1], len(fit.points) - largest_group)
+    # A point is known by the first row that holds it.
+    point_of = {row: rows[0] for rows in fit.index.duplicates for row in rows}
+    # Where duplicates are left out one at a time, many of them give the same result: those with the
+    # same target, or if ties go to the first rows, those that come too late ever to vote.
+    roles: Sequence[object] | dict[int, int] = fit.targets
     if fit.ties == "first":
-        # Only the first k duplicates can vote, so leaving out any later one has the same result.
-        firsts = rows[: fit.k + 1]
-        rests = [[other for other in firsts if other != row] for row in firsts]
-        results = [predict(fit.voters([*others, (distance, rest)])) for rest in rests]
-        return results + results[-1:] * (len(rows) - len(firsts))
-    # Leaving out any of the rows that have one target has the same result.
-    targets = take(fit.targets, rows)
-    voters = fit.voters(others)
-    by_target = {}
-    for target in set(targets):
-        rest = [(distance, *votes) for votes in fit.without(fit.block(rows), target)]
-        by_target[target] = predict(sorted(voters + rest))
-    return [by_target[target] for target in targets]
+        last = fit.k + largest_group
+        roles = {row: min(n, last) for rows in fit.index.duplicates for n, row in enumerate(rows)}
+    groups = list(filterfalse(set(scored).isdisjoint, groups))
+    keys = [tuple([(point_of[row], roles[row]) for row in group]) for group in groups]
+    distinct = dict(zip(keys, groups))
+
+    wanted = set(take(point_of, scored))
+    fit.index.expect(len(wanted), fit.k)
+    work = partial(_leave_group_out, fit, trials, point_of, wanted, jobs)
+    results = dict(zip(distinct, parallel_map(work, list(distinct.values()), jobs, executor)))
+    result_of = {row: results[key] for key, group in zip(keys, groups) for row in group}
+    return [result_of[row][point_of[row]] for row in scored]
+
+
+def _leave_group_out(
+    fit: NeighborFit[Target],
+    trials: list[Trial],
+    point_of: dict[int, int],
+    wanted: set[int],
+    jobs: Jobs,
+    group: Sequence[int],
+) -> dict[int, list[Target]]:
+    """Predict the `wanted` points of one group, from the rows outside it."""
+    left_out = defaultdict(list)
+    for row in group:
+        left_out[point_of[row]].append(row)
+    points = list(wanted.intersection(left_out))
+    queries = list(map(fit.points.row, points))
+    # Each search must find enough extra neighbours to make up for those in the group. For a
+    # large group, it is faster to index the other rows afresh.
+    if len(left_out) ** 2 > len(fit.points):
+        rest = other_rows(group, len(fit.points))
+        fit = replace(fit, points=fit.points.select(rest), targets=list(take(fit.targets, rest)))
+        fit.index.expect(len(queries), fit.k)
+        left_out.clear()
+    work = partial(_predict_each_trial, fit, trials, left_out)
+    return dict(zip(points, parallel_map(work, queries, jobs)))
 
 
 def _predict_each_trial(
-    fit: NeighborFit[Target], trials: list[Trial], voters: list[Voter[Target]]
+    fit: NeighborFit[Target], trials: list[Trial], left_out: dict[int, list[int]], query: Vector
 ) -> list[Target]:
+    voters = fit.voters(fit.index.search(query, fit.k + len(left_out)), left_out)
     targets = {target for _, target, _ in voters}
     if len(targets) == 1:  # If all the voters agree, there is no need to count.
         return [*targets] * len(trials)

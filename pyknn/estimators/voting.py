@@ -4,8 +4,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from math import fsum, inf, sqrt
 from typing import Callable, Literal, Union
@@ -37,13 +37,16 @@ class NeighborFit(Fit[Target]):
 
     points: Points
     targets: list[Target]
-    index: Index
+    make_index: Callable[[Points], Index]
     k: int
     weights: Weights
     ties: Ties
     class_weights: dict[Target, float]  # This is empty unless the classes are balanced.
     always_by_row: bool  # The scan never uses blocks, so that the core sees every row.
-    blocks: dict[int, Block[Target]] = field(default_factory=dict)  # A cache, by first row.
+
+    def __post_init__(self) -> None:
+        self.index = self.make_index(self.points)
+        self.blocks: dict[int, Block[Target]] = {}  # This is a cache, by each point's first row.
 
     def predict(self, point: Vector) -> Target:
         """Give the candidate rows to the core's `classify` or `regress`."""
@@ -68,15 +71,28 @@ class NeighborFit(Fit[Target]):
         """Return the weighted votes of the k nearest among some matches."""
         return self.votes(self.voters(matches), self.k, self.weights)
 
-    def voters(self, matches: Matches) -> list[Voter[Target]]:
-        """List the matching rows as voters, nearest first, with one vote for each row."""
-        if self.ties == "first":
-            nearest = first_rows(separate_rows(matches, self.k), self.k)
-            return [(distance, self.targets[row], 1) for distance, row in nearest]
+    def voters(
+        self, matches: Matches, left_out: Mapping[int, list[int]] = {}
+    ) -> list[Voter[Target]]:
+        """List the matching rows as voters, nearest first, with one vote for each row.
+
+        `left_out` has any rows that may not vote, listed under the first row of their point.
+        """
         voters: list[Voter[Target]] = []
+        measured = []
         for distance, rows in matches:
-            for target, votes in self.block(rows):
-                voters.append((distance, target, votes))
+            barred = left_out.get(rows[0], ())
+            if self.ties == "first":
+                allowed = set(rows[: self.k + len(barred)]).difference(barred)
+                measured += [(distance, row) for row in allowed]
+            elif len(barred) < len(rows):
+                block = self.block(rows)
+                if barred:
+                    block = self.without(block, take(self.targets, barred))
+                for target, votes in block:
+                    voters.append((distance, target, votes))
+        if self.ties == "first":
+            return [(d, self.targets[row], 1) for d, row in first_rows(measured, self.k)]
         return sorted(voters)
 
     def block(self, rows: Sequence[int]) -> Block[Target]:
@@ -127,8 +143,8 @@ class NeighborFit(Fit[Target]):
         """Make a block that votes as rows with these targets would."""
         raise NotImplementedError
 
-    def without(self, block: Block[Target], target: Target) -> Block[Target]:
-        """Take one row, which has this target, out of a block."""
+    def without(self, block: Block[Target], targets: Sequence[Target]) -> Block[Target]:
+        """Take some rows, which have these targets, out of a block."""
         raise NotImplementedError
 
 
@@ -162,8 +178,8 @@ class ClassifierFit(NeighborFit[Target]):
     def merge(self, targets: Sequence[Target]) -> Block[Target]:
         return list(Counter(targets).items())
 
-    def without(self, block: Block[Target], target: Target) -> Block[Target]:
-        return list((Counter(dict(block)) - Counter([target])).items())
+    def without(self, block: Block[Target], targets: Sequence[Target]) -> Block[Target]:
+        return list((Counter(dict(block)) - Counter(targets)).items())
 
 
 class RegressorFit(NeighborFit[float]):
@@ -185,9 +201,10 @@ class RegressorFit(NeighborFit[float]):
     def merge(self, targets: Sequence[float]) -> Block[float]:
         return [(fsum(targets) / len(targets), len(targets))]
 
-    def without(self, block: Block[float], target: float) -> Block[float]:
+    def without(self, block: Block[float], targets: Sequence[float]) -> Block[float]:
         [(mean, count)] = block
-        return [(mean + (mean - target) / (count - 1), count - 1)]
+        left = count - len(targets)
+        return [(mean + (mean * len(targets) - fsum(targets)) / left, left)]
 
 
 def weigh_votes(

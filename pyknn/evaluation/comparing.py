@@ -4,10 +4,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import partial
 from math import sqrt
 from typing import Any, Literal, NamedTuple
 
+from ..core.knn import with_tolerance
 from ..core.scaling import z_score
 from ..estimators.base import JSON, Task
 from ..estimators.catalog import KNN_KINDS, new_predictor
@@ -16,20 +16,21 @@ from ..model.dataset import Data, Dataset
 from ..model.encoder import Encoder
 from ..model.features import ColumnName, ColumnNames
 from ..model.model import Model, Scale
-from ..model.preparation import ColumnChoice, prepare
+from ..model.preparation import ColumnChoice, Group, prepare
+from ..model.related_rows import TEST_SHARE
 from ..search.index import EngineName
 from ..search.metrics import MetricName
-from ..support.errors import Error, UsageError, option
-from ..support.processes import Jobs, count_processes, parallel_map
+from ..support.errors import DataError, FitError, UsageError, option
+from ..support.processes import Jobs
 from .results import Evaluation
-from .splits import FOLDS, TEST_SHARE, Split, in_order_of_date
-from .validation import evaluate
+from .splits import FOLDS, Split
+from .validation import evaluate, with_jobs
 
 # With more rows than this, one hold-out ranks the models as reliably as folds would.
 MOST_ROWS_FOR_FOLDS = 3000
 # The name of the baseline model, which predicts the commonest class or the mean.
 BASELINE = "always guessing"
-# A linear model is skipped if `_is_too_slow` estimates more work than this: several seconds' worth.
+# A linear model is skipped if `_check_work` estimates more work than this: several seconds' worth.
 MOST_WORK = 8e6
 
 
@@ -51,6 +52,7 @@ def compare(
     features: ColumnNames = None,
     ignore: ColumnNames = None,
     categorical: ColumnNames = None,
+    group: Group = None,
     task: Task | None = None,
     folds: int | None = None,
     holdout: float | None = None,
@@ -83,30 +85,38 @@ def compare(
     >>> compare(rows)[0].settings
     {'method': 'linear', 'degree': 2}
     """
-    settings: JSON = dict(scale=scale, k=k, metric=metric, weights=weights, ties=ties, engine=engine)
+    settings: JSON = dict(
+        scale=scale, k=k, metric=metric, weights=weights, ties=ties, engine=engine
+    )
     settings |= dict(balance=balance, degree=degree, l2=l2, intercept=intercept)
     settings |= dict(learning_rate=learning_rate, iterations=iterations)
     fixed = {name: value for name, value in settings.items() if value is not None}
-    data = prepare(table, ColumnChoice(target, features, ignore, categorical, task))
+    data = prepare(table, ColumnChoice(target, features, ignore, categorical, task, group))
     was_split = any([folds, holdout, last, leave_one_out, test is not None])
     chosen: JSON = {}
-    if len(data) > MOST_ROWS_FOR_FOLDS and not was_split and not in_order_of_date(data):
+    if len(data) > MOST_ROWS_FOR_FOLDS and not was_split and not data.is_time_series:
         holdout = chosen["holdout"] = TEST_SHARE
     split = Split(folds, holdout, last, leave_one_out, test, shuffle, seed)
 
-    candidates = []
+    tested, failed = [], []
     for name, own, model in _models_to_try(data.task, method, fixed):
-        if method is None and _is_too_slow(model, data, 1 if chosen else folds or FOLDS):
-            advice = option("method", model.estimator.kind)
-            problem = f"too costly; say {advice} to try it anyway"
-            candidates.append(Candidate(name, own, model, None, problem))
-        else:
-            candidates.append(Candidate(name, own | chosen, model))
-    # With one hold-out there are no folds to share out, so two candidates are tested at a time.
-    processes = min(2, count_processes(jobs)) if chosen else 1
-    candidates = parallel_map(partial(_test, data, split, jobs), candidates, processes)
-    tested = [candidate for candidate in candidates if candidate.evaluation]
-    failed = [candidate for candidate in candidates if candidate.problem]
+        try:
+            if method is None:
+                _check_work(model, data, 1 if chosen else folds or FOLDS)
+            if (
+                leave_one_out
+                and "auto" in (own.get("k"), own.get("weights"))
+                and model.scale != "learned"
+            ):
+                raise DataError("leave-one-out cannot score a k that leave-one-out chose")
+            evaluation = evaluate(with_jobs(model, jobs), data, split, jobs)
+            if not evaluation.converged:
+                raise FitError("it did not converge")
+            tested.append(Candidate(name, own | chosen, model, evaluation))
+        except (DataError, FitError) as error:  # A bad setting is not caught, and stops everything.
+            if name == BASELINE:  # If even the baseline fails, the fault is in the split.
+                raise
+            failed.append(Candidate(name, own, model, None, str(error)))
     return _rank(tested, bool(balance)) + failed
 
 
@@ -137,33 +147,20 @@ def _models_to_try(task: Task, method: str | None, fixed: JSON) -> list[tuple[st
     return models
 
 
-def _is_too_slow(model: Model, data: Dataset, fits: int) -> bool:
-    """Estimate the work of some linear or logistic fits, as rows times equations times terms."""
+def _check_work(model: Model, data: Dataset, fits: int) -> None:
+    """Refuse linear or logistic fits whose work, rows times equations times terms, is too much."""
     degree = getattr(model.estimator, "degree", 0)
     if not degree:
-        return False
+        return
     terms = len(Encoder(data.features).one_hot_names()) * degree
     classes = len(set(data.targets)) if data.task == "classify" else 1
     equations = classes if classes > 2 else 1
     # Each row has a fixed cost of about 20 terms, and the Hessian adds 1% for every term.
     work_per_row = (terms + 20) * (1 + terms / 100)
-    return fits * len(data) * equations * work_per_row > MOST_WORK
-
-
-def _test(data: Dataset, split: Split, jobs: Jobs, candidate: Candidate) -> Candidate:
-    """Give a candidate its evaluation, or else its problem."""
-    name, settings, model, _, problem = candidate
-    if problem:
-        return candidate
-    try:
-        evaluation = evaluate(model.clone(jobs=jobs), data, split, jobs)
-    except Error as error:
-        if name == BASELINE:  # If even the baseline fails, the fault is in the split.
-            raise
-        return Candidate(name, settings, model, None, str(error))
-    if not evaluation.converged:
-        return Candidate(name, settings, model, None, "it did not converge")
-    return Candidate(name, settings, model, evaluation)
+    if fits * len(data) * equations * work_per_row > MOST_WORK:
+        raise DataError(
+            f"too costly; say {option('method', model.estimator.kind)} to try it anyway"
+        )
 
 
 def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
@@ -177,7 +174,8 @@ def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
         best = min(losses.values(), key=sum)
         for candidate in [candidate for candidate in candidates if candidate.name in losses]:
             excess, deviation = z_score([a - b for a, b in zip(losses[candidate.name], best)])
-            if excess <= deviation / sqrt(len(best)):
+            standard_error = deviation / sqrt(max(1, len(best) - 1))
+            if excess <= with_tolerance(standard_error):
                 ranked.append(candidate)
                 del losses[candidate.name]
                 break

@@ -54,6 +54,7 @@ class Evaluation:
     predicted: Values
     training_targets: Values  # These are the targets of every row that some fit learned from.
     how: str  # This says in words how the test rows were chosen.
+    group: str | None  # This names the column that grouped the rows, if one did.
     ks: Sequence[int]  # For k-NN, this is the k of each fit.
     converged: bool  # For gradient descent, this says whether every fit converged.
 
@@ -94,7 +95,7 @@ class Evaluation:
     def summary(self) -> JSON:
         """Return the scores that suit the task, by name."""
         names = SCORE_NAMES[self.task]
-        summary = {name: getattr(self, name) for name in ["tested", *names]}
+        summary = {name: getattr(self, name) for name in ["tested", "group", *names]}
         summary[f"baseline_{names[0]}"] = getattr(self.baseline(), names[0])
         return summary | ({"k": self.ks} if self.ks else {"converged": self.converged})
 

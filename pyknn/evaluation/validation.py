@@ -3,30 +3,31 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ..estimators.base import Predictor
-from ..estimators.duplicates import Groups
+from ..estimators.groups import Groups
 from ..estimators.neighbors import KNN
 from ..estimators.tuning import MAX_K, Tuning, leave_one_out, tune
 from ..model.dataset import Data, Dataset
 from ..model.features import ColumnName, ColumnNames
 from ..model.model import Model
-from ..model.preparation import ColumnChoice, prepare, prepare_like
-from ..support.checks import Rows, check_count
+from ..model.preparation import ColumnChoice, Group, prepare, prepare_like
+from ..model.related_rows import relations_in
+from ..support.checks import Rows, as_labels, check_count, check_pairs
 from ..support.errors import DataError, UsageError
 from ..support.processes import Executor, Jobs, parallel_map
-from ..support.sequences import extent, take
+from ..support.sequences import extent, other_rows, take
 from ..support.text import count_of
 from ..tables.columns import Column, Values
 from ..tables.kinds import NUMBER
 from ..tables.table import Table
 from .results import Evaluation
-from .splits import Split, choose_test_rows, groups_in, other_rows, stratified_sample, stratify
+from .splits import Split, choose_test_rows, draw_rows, groups_in
 
 
 class FoldResult(NamedTuple):
@@ -52,25 +53,28 @@ def cross_validate(
     features: ColumnNames = None,
     ignore: ColumnNames = None,
     categorical: ColumnNames = None,
+    group: Group | Iterable[object] = None,
     jobs: Jobs = 1,
     executor: Executor | None = None,
 ) -> Evaluation:
     """Test a model on rows that it was not fitted to. The model that you pass is not changed.
 
     Give a `Model`, a table and its target column; or an estimator, points and their targets.
-    The default is 5 stratified folds, or the last fifth of rows that are in order of date.
+    The default is 5 stratified folds, or the last fifth of rows that are in time order.
 
     folds          Test every row once, in this many folds, shuffled by `seed`.
     holdout        Test this fraction of the rows: a random sample, or without `shuffle`, the first.
     last           Test this fraction of the rows: the latest by date, or else the last.
     leave_one_out  Test each row against all the others.
     test           Test the rows of this separate table.
+    group          Keep rows together if they agree in this column; for points, give each row's
+                   id. By default a repeating id does that, unless `group` is False.
 
     >>> from .. import KNNClassifier
     >>> cross_validate(KNNClassifier(k=1), [[0], [1], [8], [9]], "aabb", folds=2).accuracy
     1.0
     """
-    model, rows = _model_and_rows(model, data, target, features, ignore, categorical, jobs)
+    model, rows = _model_and_rows(model, data, target, features, ignore, categorical, group, jobs)
     split = Split(folds, holdout, last, leave_one_out, test, shuffle, seed)
     return evaluate(model, rows, split, jobs, executor)
 
@@ -90,7 +94,7 @@ def evaluate(
         predicted, how = results[0].predicted, f"from {testing.source}"
     elif split.leave_one_out:
         predicted, results = _leave_one_out(model, data, jobs, executor)
-        how = "each left out in turn"
+        how = "each left out in turn" + (f", with its {data.group}" if data.group else "")
     else:
         folds, how = choose_test_rows(data, split)
         by_row, results = _run_folds(model, data, folds, jobs, executor)
@@ -101,7 +105,9 @@ def evaluate(
             training_targets = take(data.targets, other_rows(tested, len(data)))
     ks = [result.k for result in results if result.k]
     converged = all(result.converged for result in results)
-    return Evaluation(data, testing, list(predicted), training_targets, how, ks, converged)
+    is_by_time = data.is_time_series and not (split.folds or split.holdout or split.leave_one_out)
+    group = None if is_by_time else data.group
+    return Evaluation(data, testing, list(predicted), training_targets, how, group, ks, converged)
 
 
 def _check_labels(training: Dataset, testing: Dataset) -> None:
@@ -141,15 +147,16 @@ def _groups_that_affect_scaling(model: Model, groups: Groups) -> Groups:
 
     Leaving one of them out changes the encoding or the scaling, so it needs a fit of its own.
     """
-    affecting = set()
-    first_rows = [group[0] for group in groups]
+    affecting: set[int] = set()
+    group_of = {row: index for index, group in enumerate(groups) for row in group}
     for feature, column in zip(model.training_.features, model.points_.columns):
-        values = take(column, first_rows)
-        counts = Counter(values)
-        extremes = extent(values) if model.scale != "none" else ()
-        for value in counts if feature.categorical else extremes:
-            if counts[value] == 1:
-                affecting.add(values.index(value))
+        holders = defaultdict(set)
+        for row, value in enumerate(column):
+            holders[value].add(group_of[row])
+        extremes = extent(column) if model.scale != "none" else ()
+        for value in holders if feature.categorical else extremes:
+            if len(holders[value]) == 1:
+                affecting |= holders[value]
     return take(groups, sorted(affecting))
 
 
@@ -193,6 +200,7 @@ def tune_k(
     features: ColumnNames = None,
     ignore: ColumnNames = None,
     categorical: ColumnNames = None,
+    group: Group | Iterable[object] = None,
     jobs: Jobs = 1,
     executor: Executor | None = None,
 ) -> Tuning:
@@ -204,22 +212,24 @@ def tune_k(
     >>> tune_k(KNNClassifier(), [[0], [1], [8], [9]], "aabb").scores
     {1: 1.0, 2: 1.0, 3: 0.0}
     """
-    model, rows = _model_and_rows(model, data, target, features, ignore, categorical, jobs)
+    model, rows = _model_and_rows(model, data, target, features, ignore, categorical, group, jobs)
     knn = model.estimator
     if not isinstance(knn, KNN):
         raise UsageError("only k-NN has a k to tune")
     weights = knn.weights
     knn.set_params(k=1, weights="uniform" if weights == "auto" else weights)
-    # A learned scale sees targets. To avoid leakage, it learns from half and the rest are scored.
-    scored = stratified_sample(stratify(rows, 0), 0.5) if model.scale == "learned" else []
-    if scored:
-        model.fit(rows.take(other_rows(scored, len(rows))))
+    relations = relations_in(rows)
+    scored: Sequence[int] = range(len(rows))
+    if model.scale == "learned":
+        # A learned scale sees targets, so it must not learn from the rows that are scored.
+        scored = relations.latest or draw_rows(rows, 0.5, seed=0) or scored
+        model.fit(rows.take(other_rows(scored, len(rows)) or scored))
         knn.train(model.encode(rows), rows.targets)
     else:
         model.fit(rows)
     knn.fit_.weights = weights
-    max_k = check_count("max_k", max_k)
-    return tune(knn.fit_, 1, max_k, scored or range(len(rows)), knn.jobs, executor)
+    ks = range(1, check_count("max_k", max_k) + 1)
+    return tune(knn.fit_, ks, relations, scored, knn.jobs, executor)
 
 
 def _model_and_rows(
@@ -229,15 +239,16 @@ def _model_and_rows(
     features: ColumnNames,
     ignore: ColumnNames,
     categorical: ColumnNames,
+    group: Any,
     jobs: Jobs,
 ) -> tuple[Model, Dataset]:
     """Return an unfitted model and a data set, from a table or from points and their targets."""
     names_a_column = isinstance(model, Model) and isinstance(target, (str, int))
     if not isinstance(model, Model):
         model = Model(model, scale="none")
-    model = model.clone() if jobs == 1 else model.clone(jobs=jobs)
+    model = with_jobs(model, jobs)
     if target is None or names_a_column or isinstance(data, (Table, Dataset)):
-        choice = ColumnChoice(target, features, ignore, categorical, model.task)
+        choice = ColumnChoice(target, features, ignore, categorical, model.task, group)
         return model, prepare(data, choice, model.estimator)
     targets = model.estimator.check_targets(target)
     points = model.estimator.check_training(data, targets)
@@ -246,6 +257,14 @@ def _model_and_rows(
         for position, values in enumerate([*points.columns, targets])
     ]
     origins = [f"row {row}" for row in range(len(points))]
-    return model, Dataset(
-        columns[:-1], columns[-1], model.task, "the points", origins, len(columns)
-    )
+    rows = Dataset(columns[:-1], columns[-1], model.task, "the points", origins, len(columns))
+    if group is not None and group is not False:
+        rows.group, rows.ids = "group", as_labels(group)
+        check_pairs(points, rows.ids)
+    return model, rows
+
+
+def with_jobs(model: Model, jobs: Jobs) -> Model:
+    """Return an unfitted copy of a model. If `jobs` was given, k-NN uses so many processes."""
+    estimator = model.estimator.clone()
+    return Model(estimator if jobs == 1 else estimator.adopt(jobs=jobs), model.scale)

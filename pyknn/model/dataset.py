@@ -36,6 +36,10 @@ class Dataset:
     missing: Collection[str] | None = None  # The cells that the user said are missing values.
     spellings: dict[object, str] = field(default_factory=dict)  # See `spell`.
     notes: Sequence[str] = ()  # What was left out, skipped or imputed.
+    group: str | None = None  # The name of the column that groups the rows, if one does.
+    ids: Values = ()  # That column's value in each row.
+    times: Values = ()  # The time of each row, if some column says.
+    is_time_series: bool = False  # Whether the default is to test on the latest rows.
 
     def __len__(self) -> int:
         return len(self.origins)
@@ -59,7 +63,12 @@ class Dataset:
         """Return some of the rows."""
         features = list(map(with_values, self.features, take_rows(self.columns, rows)))
         target = with_values(self.target, take(self.targets, rows))
-        return replace(self, features=features, target=target, origins=take(self.origins, rows))
+        origins = take(self.origins, rows)
+        ids = self.ids and take(self.ids, rows)
+        times = self.times and take(self.times, rows)
+        return replace(
+            self, features=features, target=target, origins=origins, ids=ids, times=times
+        )
 
     def spell(self, target: float | str) -> str:
         """Write a target in full, as the training file did: the label 7 may have been "007"."""
@@ -77,7 +86,9 @@ class Dataset:
             with_values(feature, table.column(position, feature.kind, self.missing).values)
             for feature, position in zip(self.features, self.positions(table, self.features))
         ]
-        return replace(self, features=features, source=table.source, origins=table.origins)
+        return replace(
+            self, features=features, source=table.source, origins=table.origins, ids=(), times=()
+        )
 
     def positions(self, table: Table, wanted: Sequence[Column]) -> list[int]:
         """Find some columns in another table: by name, or by position if either has no header."""

@@ -50,7 +50,7 @@ def find_all(table: Table, names: ColumnNames) -> set[int]:
 
 
 def choose_features(
-    table: Table, target: int, features: ColumnNames, ignore: ColumnNames, categorical: set[int]
+    table: Table, target: int, features: ColumnNames, ignored: set[int], categorical: set[int]
 ) -> tuple[list[Column], list[str]]:
     """Return the features, and notes on what was left out or may be a mistake."""
     positions = set(range(len(table.names))) - {target}
@@ -58,7 +58,7 @@ def choose_features(
         positions = find_all(table, features)
         if target in positions:
             raise DataError(f"{table.names[target]} cannot be both the target and a feature")
-    positions -= find_all(table, ignore)
+    positions -= ignored
     if not positions:
         raise DataError(f"{table.source} has no column to learn from, besides the target")
     left_out = {}

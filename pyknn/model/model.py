@@ -24,7 +24,8 @@ from .dataset import Data, Dataset, as_table, with_values
 from .encoder import Encoder
 from .features import ColumnName, ColumnNames
 from .packing import from_base64, to_base64
-from .preparation import ColumnChoice, prepare
+from .preparation import ColumnChoice, Group, prepare
+from .related_rows import relations_in
 
 if TYPE_CHECKING:
     from ..optimize.optimizer import Trace
@@ -77,15 +78,22 @@ class Model(Generic[APredictor]):
         ignore: ColumnNames = None,
         trace: Trace | None = None,
         categorical: ColumnNames = None,
+        group: Group = None,
     ) -> Model[APredictor]:
-        """Learn to predict one column from the others. Give columns by name, or number from 1."""
-        choice = ColumnChoice(target, features, ignore, categorical, self.task)
+        """Learn to predict one column from the others. Give columns by name, or number from 1.
+
+        `group` names a column whose rows stay together while k or a scale is learned. By default
+        a repeating id does that, unless `group` is False.
+        """
+        choice = ColumnChoice(target, features, ignore, categorical, self.task, group)
         self.training_ = data = prepare(table, choice, self.estimator)
         self.notes_ = data.notes
         self.encoder_ = Encoder(data.features)
         self.points_ = self.encoder_.encode(data.features)
-        self.scaler_.fit(self.points_, data.targets)
-        self.estimator.train(self.scaler_.scale(self.points_), data.targets, trace)
+        self.scaler_.fit(self.points_, data.targets, data.ids)
+        self.estimator.train(
+            self.scaler_.scale(self.points_), data.targets, trace, relations_in(data)
+        )
         return self
 
     def read(self, table: Data) -> Dataset:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import compress, count
 from math import isnan
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Union
 
 from ..estimators.base import Predictor, Task
 from ..support.errors import DataError, option
@@ -16,7 +16,11 @@ from ..tables.table import Table
 from ..tables.totals import without_totals
 from .dataset import Data, Dataset, as_table, count_missing, with_values
 from .features import ColumnName, ColumnNames, choose_features, find_all
+from .related_rows import are_in_order, find_repeating_id, find_times, mostly_determines
 from .targets import choose_target, find_target, lone_labels, read_labels, read_quantities
+
+# A column that groups the rows, None to look for one, or False to have none.
+Group = Union[ColumnName, Literal[False], None]
 
 
 class ColumnChoice(NamedTuple):
@@ -27,6 +31,7 @@ class ColumnChoice(NamedTuple):
     ignore: ColumnNames = None
     categorical: ColumnNames = None
     task: Task | None = None
+    group: Group = None
 
 
 def prepare(data: Data, choice: ColumnChoice, estimator: Predictor | None = None) -> Dataset:
@@ -34,24 +39,50 @@ def prepare(data: Data, choice: ColumnChoice, estimator: Predictor | None = None
     if isinstance(data, Dataset):
         return data
     table = without_totals(as_table(data))
-    target, features, ignore, categorical, task = choice
+    target, features, *_ = choice
     if estimator and features is None and (required := estimator.required_features(table.names)):
         # A formula names its own features, so its target is one of the other columns.
         features = required
         spare = [name for name in table.names if name not in required]
         if target is None and table.names[-1] in required and spare:
             target = spare[-1]
-    position = find_target(table, target)
-    as_categories = find_all(table, categorical).union(table.categorical)
-    columns, notes = choose_features(table, position, features, ignore, as_categories)
-    column, task = choose_target(table, position, position in as_categories, task)
+    rows = _choose_columns(table, find_target(table, target), features, choice)
+    rows = _read_targets(rows, table, rows.target.position)
+    if estimator and not estimator.imputes:
+        rows = _complete_rows(rows)
+    # A formula describes the whole range of its features, so its test is not of the future.
+    rows.times = find_times(rows, numbers_too=not estimator or estimator.kind != "curve")
+    # If each group keeps one target, even its later rows would give it away, so grouping wins.
+    grouping_wins = choice.group or mostly_determines(rows.ids, rows.targets)
+    rows.is_time_series = are_in_order(rows.times) and not grouping_wins
+    return _note_imputation(rows)
+
+
+def _choose_columns(
+    table: Table, target: int, features: ColumnNames, choice: ColumnChoice
+) -> Dataset:
+    """Make a data set of the right columns, whose targets have not yet been read."""
+    categorical = find_all(table, choice.categorical).union(table.categorical)
+    column, task = choose_target(table, target, target in categorical, choice.task)
+    ignored = find_all(table, choice.ignore)
+    group = None
+    if choice.group is None and len(table.names) - len(ignored) > 2 and not table.shape:
+        labels = table.column(target).values if task == "classify" else ()
+        group = find_repeating_id(table, {target, *find_all(table, features)}, labels)
+    elif choice.group not in (None, False):
+        group = table.find(choice.group)
+    if group == target:
+        raise DataError(f"{column.name} cannot be both the target and the group")
+    if group is not None:
+        ignored.add(group)
+    columns, notes = choose_features(table, target, features, ignored, categorical)
     missing = table.conventions.missing
     layout = len(table.names), bool(table.header), table.shape, missing and sorted(missing)
     rows = Dataset(columns, column, task, table.source, table.origins, *layout, notes=notes)
-    rows = _read_targets(rows, table, position)
-    if estimator and not estimator.imputes:
-        rows = _complete_rows(rows)
-    return _note_imputation(rows)
+    if group is not None:
+        rows.group, rows.ids = table.names[group], table.column(group, CATEGORY).values
+        notes.append(f"{rows.group} says which rows belong together, so it is not a feature")
+    return rows
 
 
 def prepare_like(data: Data, training: Dataset) -> Dataset:

@@ -13,7 +13,7 @@ Path = Union[str, "os.PathLike[str]"]
 
 @contextmanager
 def replacing(path: Path, executable: bool = False) -> Iterator[BinaryIO]:
-    """Write to a temporary file in the same folder, and rename it to `path` only if all goes well."""
+    """Write to a temporary file beside `path`, and rename it to `path` only if all goes well."""
     # Devices, pipes and standard streams cannot be replaced by renaming, so append to them.
     is_stream = os.path.abspath(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     if is_stream or (os.path.exists(path) and not os.path.isfile(path)):

@@ -15,7 +15,7 @@ from time import perf_counter
 from typing import Callable, Literal, Protocol, TypeVar, Union
 
 from .checks import check_count
-from .progress import listener
+from .progress import is_worker, listener
 from .sequences import Item
 
 Result = TypeVar("Result")
@@ -52,8 +52,8 @@ def parallel_map(
     >>> parallel_map(abs, [-1, 2, -3])
     [1, 2, 3]
     """
-    if len(items) == 1:
-        return [work(items[0])]
+    if len(items) == 1 or is_worker.get():
+        return list(map(work, items))
     workers = count_processes(jobs)
     results: list[Result] = []
     if jobs == "auto" and executor is None:
@@ -75,6 +75,7 @@ def parallel_map(
         elif workers > 1:
             from .workers import map_in_processes  # Most jobs never need this slow import.
 
+            cleanup.callback(is_worker.reset, is_worker.set(True))
             mapper = partial(map_in_processes, workers, cleanup)
         for done in mapper(partial(_each, work), batches):
             results += done

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Mapping, Sequence
+from itertools import filterfalse
 from operator import itemgetter
 from typing import Any, Callable, TypeVar
 
@@ -60,6 +61,15 @@ def take_rows(columns: Sequence[Sequence[Item]], rows: Sequence[int]) -> list[Se
     if rows and len(columns) > MANY_PACKED_COLUMNS and are_packed(columns):
         return transpose(take(transpose(columns), rows))
     return [take(column, rows) for column in columns]
+
+
+def other_rows(rows: Sequence[int], count: int) -> list[int]:
+    """Return the rest of the row numbers.
+
+    >>> other_rows([1, 2], count=4)
+    [0, 3]
+    """
+    return list(filterfalse(set(rows).__contains__, range(count)))
 
 
 def distinct_values(column: Vector) -> Vector:

@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, Callable, TypeVar
 
-from .progress import listener
+from .progress import is_worker, listener
 from .sequences import Item
 
 Result = TypeVar("Result")
@@ -37,8 +37,7 @@ def map_in_processes(
 
     A child's error is raised here. If it cannot start, or is killed, its work is done here.
     """
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    start = _fork if can_fork else _spawn
+    start = _fork if _can_fork() else _spawn
     pipes = {}
     for worker in range(1, workers):
         with suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
@@ -46,16 +45,27 @@ def map_in_processes(
     for turn, batch in enumerate(batches):
         try:
             result = pickle.load(pipes[turn % workers])
-        except (KeyError, EOFError, pickle.UnpicklingError):
+        except Exception:  # The child has gone, or it raised an error that cannot be unpickled.
             result = task(batch)
         if isinstance(result, Exception):
             raise result
         yield result
 
 
+def _can_fork() -> bool:
+    """Say whether this is Linux, with only one thread. A fork can deadlock on another's locks.
+
+    Libraries such as polars start native threads, which only the operating system can count.
+    """
+    with suppress(OSError):
+        return len(os.listdir("/proc/self/task")) == threading.active_count() == 1
+    return False
+
+
 def _serve(task: Callable[[Item], object], batches: Sequence[Item], pipe: IO[bytes]) -> None:
     """Do a worker's batches. If the parent has gone, the next write fails and ends the worker."""
     listener.set(len)
+    is_worker.set(True)
     for batch in batches:
         try:
             result = task(batch)
@@ -77,9 +87,14 @@ def _fork(task: Callable[[Item], object], batches: Sequence[Item], cleanup: Exit
                 _serve(task, batches, childs_end)
             finally:
                 os._exit(0)
-    cleanup.callback(os.waitpid, child, 0)
-    cleanup.callback(os.kill, child, 9)
+    cleanup.callback(_stop, child)
     return pipe
+
+
+def _stop(child: int) -> None:
+    with suppress(OSError):  # If this program ignores SIGCHLD, the child may already be gone.
+        os.kill(child, 9)
+        os.waitpid(child, 0)
 
 
 def _spawn(

@@ -6,9 +6,10 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from pyknn import Model, compare, cross_validate, read_table
 from pyknn.estimators.catalog import KNN_KINDS, new_predictor
-from pyknn.evaluation.splits import Split, choose_test_rows, other_rows
+from pyknn.evaluation.splits import Split, choose_test_rows
 from pyknn.model.encoder import Encoder
 from pyknn.search.metrics import one_hot
+from pyknn.support.sequences import other_rows
 
 from ..helpers import prepare
 

@@ -94,6 +94,7 @@ def test_the_shipped_sample_is_what_sample_writes(cli):
         (["evaluate", IRIS, "--encoding", "klingon"], 2),
         (["evaluate", IRIS, "--jobs", "0"], 2),
         (["evaluate", DIGITS / "nowhere"], 1),
+        (["train", IRIS, "--formula", "a * sepal_length", "--formula", "b * petal_width"], 2),
         (["tune", IRIS, "--method", "logistic"], 2),
         (["train", IRIS, "--trace"], 2),
         (["train", IRIS, "-o", "absent/model.json"], 1),

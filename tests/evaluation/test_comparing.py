@@ -18,7 +18,7 @@ from pyknn import (
 from pyknn.evaluation import comparing
 from pyknn.optimize.neighbor_loss import NeighborLoss
 
-from ..helpers import IRIS, PENGUINS
+from ..helpers import DATING, IRIS, PENGUINS
 from ..optimize.test_losses import assert_gradient_matches_finite_differences
 
 
@@ -82,7 +82,9 @@ def test_every_engine_is_exact_under_a_learned_scale(metric, tmp_path):
 
 
 def test_pure_noise_scores_at_chance(monkeypatch):
-    monkeypatch.setattr("pyknn.optimize.neighbor_loss.SPREAD_PENALTY", 0.01)  # so that it would overfit
+    monkeypatch.setattr(
+        "pyknn.optimize.neighbor_loss.SPREAD_PENALTY", 0.01
+    )  # so that it would overfit
     rows, model = noise(), Model(KNNClassifier(), "learned")
     assert model.clone(k="auto").fit(rows).estimator.tuning_.scores[1] > 0.6  # what a leak shows
     assert cross_validate(model, rows).accuracy < 0.6
@@ -165,7 +167,51 @@ def test_large_tables_and_candidates_that_cannot_be_tried(cli, monkeypatch):
     assert [c.name for c in compare(read_table(IRIS), method="knn", k=500) if c.problem]
 
 
-def test_running_side_by_side_changes_nothing(monkeypatch):
+@pytest.mark.parametrize(
+    ("flags", "status"), [("--metric manhatan", 2), ("--ties last", 2), ("-k 0", 2), ("-k 500", 1)]
+)
+def test_bad_settings_never_leave_the_baseline_to_win(cli, tmp_path, flags, status):
+    words = "compare", IRIS, "--method", "knn", "-o", tmp_path / "m.json"
+    cli(*words, *flags.split(), status=status)
+    assert not (tmp_path / "m.json").exists()
+
+
+def test_one_extra_error_is_within_a_standard_error():
+    first, *others = compare(read_table(IRIS), seed=1)
+    assert first.name == "k-NN"
+    assert min(candidate.evaluation.errors for candidate in others) == first.evaluation.errors - 1
+
+
+def test_rare_classes_are_pointed_out(cli, write):
+    path = write("".join(f"{x},{label}\n" for x, label in rare()))
+    assert "say --balance" in cli("compare", path, "--method", "logistic").out
+    assert "say --balance" not in cli("compare", path, "--method", "logistic", "--balance").out
+
+
+def test_a_split_that_cannot_score_auto_leaves_out_only_that_model():
+    candidates = compare(noise(20, 2), leave_one_out=True, scale="zscore", method="knn")
+    assert [candidate.name for candidate in candidates if candidate.problem] == ["tuned k-NN"]
+
+
+def test_importance_is_the_loss_from_shuffling_a_column(cli):
+    importance = json.loads(cli("train", DATING, "--scale", "learned", "--json").out)["importance"]
+    assert importance["ice_cream"] < 0.05 < 0.3 < min(importance["miles"], importance["games"])
+
+
+def test_smoking_matters_most_to_insurance_charges(cli, public):
+    trained = cli("train", public / "tables/insurance.csv", "--scale", "learned", "--json")
+    importance = json.loads(trained.out)["importance"]
+    assert max(importance, key=importance.get) == "smoker"
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 9])
+def test_importance_sums_to_1_however_few_the_rows(rows):
+    scaler = LearnedScaler().fit([[row, 7] for row in range(rows)], [0.5 * n for n in range(rows)])
+    assert sum(scaler.importance_) == pytest.approx(1)
+    assert len(scaler.fit([[0, 1, 2]], ["a"]).importance_) == 3
+
+
+def test_the_number_of_processes_changes_nothing(monkeypatch):
     monkeypatch.setattr(comparing, "MOST_ROWS_FOR_FOLDS", 100)
     settings = {"k": 3, "scale": "zscore", "degree": 2, "l2": 0}  # logistic then has no optimum
     one, two = (compare(read_table(IRIS), jobs=jobs, **settings) for jobs in (1, 2))

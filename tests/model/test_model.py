@@ -187,6 +187,7 @@ def test_explanations_of_classes():
         (lambda: Model(KNNRegressor(1)).fit(table("x,y\n1,a\n")), DataError, "line 2.*numbers"),
         (lambda: Model(KNNClassifier()).predict([[1]]), UsageError, "call fit"),
         (lambda: Model(KNNClassifier()).fit("data.csv"), UsageError, "read_table"),
+        (lambda: Model(KNNClassifier()).clone(kk=3), UsageError, "no setting 'kk'"),
         (lambda: Model(KNNClassifier), UsageError, "estimators"),
         (lambda: Model(KNNRegressor(1)).fit([[1, 2]]).predict_proba([[1]]), UsageError, "number"),
     ],

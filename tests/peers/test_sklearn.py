@@ -10,14 +10,21 @@ from scipy import sparse
 from sklearn import linear_model, neighbors, preprocessing
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
-from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    StratifiedGroupKFold,
+    cross_val_predict,
+    cross_val_score,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import pyknn
+from pyknn.evaluation.splits import Split, choose_test_rows
 from pyknn.search.metrics import METRICS
 
-from ..helpers import PENGUINS
+from ..helpers import PENGUINS, prepare
 
 RANDOM = np.random.default_rng(0)
 POINTS, QUERIES = RANDOM.normal(size=(400, 6)), RANDOM.normal(size=(60, 6))
@@ -244,3 +251,44 @@ def test_check_estimator_fails_only_where_we_differ_on_purpose(name):
     failed = {result["check_name"] for result in results if result["status"] == "failed"}
     assert len(results) > 40
     assert failed <= set(KNOWN_FAILURES)
+
+
+@pytest.mark.parametrize("points", [POINTS, POINTS.tolist()], ids=["array", "list"])
+def test_roc_auc_with_labels_in_a_list(points):
+    scores = [
+        cross_val_score(knn, points, LABELS.tolist(), scoring="roc_auc", error_score="raise")
+        for knn in (pyknn.KNNClassifier(1), neighbors.KNeighborsClassifier(1))
+    ]
+    np.testing.assert_allclose(*scores)
+
+
+def grouped_folds(targets, ids, task):
+    rows = [[row, group, target] for row, (group, target) in enumerate(zip(ids, targets))]
+    return choose_test_rows(prepare(rows, task, features=[1], group=2), Split())[0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_grouped_folds_are_as_even_as_scikit_learns(seed):
+    random = np.random.default_rng(seed)
+    ids = np.repeat(np.arange(60), random.integers(1, 12, 60))
+    theirs = [test for _, test in GroupKFold(5).split(ids, groups=ids)]
+    ours = grouped_folds(random.random(len(ids)).tolist(), ids.tolist(), "regress")
+    assert sorted(map(len, ours)) == sorted(map(len, theirs))
+    assert sum(len(set(ids[fold])) for fold in ours) == 60
+
+    labels = random.random(len(ids)) < random.choice([0.02, 0.6], 60, p=[0.7, 0.3])[ids]
+    theirs = [test for _, test in StratifiedGroupKFold(5).split(ids, labels, ids)]
+    ours = grouped_folds(labels.tolist(), ids.tolist(), "classify")
+    spreads = [np.ptp([labels[fold].sum() for fold in folds]) for folds in (ours, theirs)]
+    assert spreads[0] <= spreads[1] + 1
+
+
+def test_leaving_groups_out_predicts_as_scikit_learn_does():
+    ids = np.arange(400) // 8
+    ours = pyknn.cross_validate(
+        pyknn.KNNRegressor(), POINTS, TARGETS, group=ids, leave_one_out=True
+    )
+    theirs = cross_val_predict(
+        neighbors.KNeighborsRegressor(), POINTS, TARGETS, groups=ids, cv=GroupKFold(50)
+    )
+    np.testing.assert_allclose(ours.predicted, theirs)

@@ -123,3 +123,50 @@ def test_any_executor_gives_the_same_answers(estimator):
         assert shared.predicted == cross_validate(model, table).predicted
         if isinstance(estimator, KNNClassifier):
             assert tune_k(model, table, executor=executor) == tune_k(model, table)
+
+
+class Unsendable(Exception):
+    def __init__(self, first, second):
+        super().__init__(f"{first} and {second}")
+
+
+def fussy_metric(a, b):
+    if b[0] == 1:  # with 25 batches for each of two processes, a worker gets this query
+        raise Unsendable(a, b)
+    return abs(a[0] - b[0])
+
+
+def test_an_error_that_cannot_be_sent_back_is_raised_all_the_same(either_way):
+    knn = KNNClassifier(1, fussy_metric, jobs=2).fit([[0]], "a")
+    with pytest.raises(Unsendable):
+        knn.predict([[query] for query in range(50)])
+
+
+def processes_within(_):
+    return parallel_map(process, range(6), jobs=3)
+
+
+def test_workers_start_no_workers(either_way):
+    inner = parallel_map(processes_within, range(6), jobs=3)
+    assert len({pid for pids in inner for pid in pids}) == 3
+    assert len(set(processes_within(None))) == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs SIGCHLD and /proc")
+def test_a_parent_that_ignores_sigchld():
+    code = (
+        "import signal, pyknn.support.processes as p\n"
+        "signal.signal(signal.SIGCHLD, signal.SIG_IGN)\n"
+        "print(p.parallel_map(abs, range(-3, 0), jobs=3))"
+    )
+    assert run("-c", code).stdout == "[3, 2, 1]\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_a_thread_that_python_does_not_list_prevents_forking():
+    code = (
+        "import _thread, os, time, pyknn.support.processes as p; os.fork = None\n"
+        "_thread.start_new_thread(time.sleep, (60,)); import pyknn.support.workers as w\n"
+        "print(w._can_fork(), p.parallel_map(abs, range(-3, 0), jobs=2))"
+    )
+    assert run("-c", code).stdout == "False [3, 2, 1]\n"
