@@ -112,12 +112,13 @@ def test_formulas(write, capsys):
             for kind in ("knn-classifier", "knn-regressor", "linear", "logistic", "cosine")
         ],
         *[
-            f"v2/{kind}"
+            f"v{version}/{kind}"
+            for version in (2, 3)
             for kind in ("knn-classifier", "knn-regressor", "linear", "logistic", "curve")
         ],
     ],
 )
-def test_model_files(name, write, capsys):
+def test_model_files(name, write, capsys, tmp_path):
     """Changed values get a fresh checksum, so that they reach the checks behind it."""
     random, statuses = Random(0), Counter()
     text = (FIXTURES / f"{name}.json").read_bytes()
@@ -138,7 +139,7 @@ def test_model_files(name, write, capsys):
         parent[key] = copy.deepcopy(random.choice(VALUES))
         document["checksum"] = checksum(document)
         option = random.choice(["--explain", "--json", "--probabilities"])
-        statuses[
-            outcome(capsys, "predict", write(json.dumps(document), "m.json"), data, option)
-        ] += 1
+        edited = write(json.dumps(document), "m.json")
+        statuses[outcome(capsys, "predict", edited, data, option)] += 1
+        statuses[outcome(capsys, "export", edited, "-o", tmp_path / "predictor.py")] += 1
     assert min(statuses[0], statuses[1]) > 0

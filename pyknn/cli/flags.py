@@ -7,6 +7,7 @@ flag, and False puts `no-` before it. A flag that was not typed has the value No
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 from collections.abc import Iterable
 
@@ -19,6 +20,7 @@ VALUE_FLAGS = {
     ("decimal", ","): "--decimal-comma",
     ("date_order", "dmy"): "--day-first",
     ("date_order", "mdy"): "--month-first",
+    ("date_order", "ymd"): "--year-first",
 }
 # The keywords that say how a file is laid out and how its cells are written.
 READING = ("header", "names", "skip_rows", "delimiter", "encoding", "missing", "decimal",
@@ -65,7 +67,9 @@ def keyword_and_value(flag: str) -> tuple[str, object]:
 
 def as_flag(name: str, value: object) -> str:
     """Write a keyword and its value for a message. This is what `errors.option` calls."""
-    return " ".join(word or '""' for word in flag_words(name, value))
+    words = flag_words(name, value)
+    # A word is quoted if it is empty, or if a shell would change it, as it would \N or <1.
+    return " ".join(word if re.fullmatch(r"[\w.,=:/+-]+", word) else f'"{word}"' for word in words)
 
 
 def given(arguments: Namespace, *names: str) -> JSON:

@@ -45,7 +45,7 @@ READERS: dict[str, Callable[[str], object]] = {
 }
 
 
-class Group(NamedTuple):
+class OptionGroup(NamedTuple):
     """Some options, each with its line of help, which --help lists under one title."""
 
     title: str
@@ -68,7 +68,7 @@ class Group(NamedTuple):
 
 # fmt: off
 # These options choose the rows that a model is tested on.
-SPLIT_GROUP = Group("rows to test on (default: 5 folds, or --last 0.2 if in time order)", {
+SPLIT_GROUP = OptionGroup("rows to test on (default: 5 folds, or --last 0.2 if in time order)", {
     "--folds N": "cross-validate in N stratified folds (default: 5)",
     "--holdout FRACTION": "test a random sample of this size",
     "--last FRACTION": "test the last rows, or the latest in time",
@@ -78,7 +78,7 @@ SPLIT_GROUP = Group("rows to test on (default: 5 folds, or --last 0.2 if in time
     "--seed N": "the random seed for the shuffle (default: 0)",
 })
 # These options say what each column is for.
-COLUMN_GROUP = Group("columns (by name, or by number from 1)", {
+COLUMN_GROUP = OptionGroup("columns (by name, or by number from 1)", {
     "--target COL":
         "the column to predict (default: one named label, class or target, else the last)",
     "--features COLS":
@@ -102,18 +102,18 @@ KNN_OPTIONS = {
     "--ties NAME": "rows tied for the k-th place share it, or the first takes it (default: share)",
 }
 # These options choose the kind of model, and set up k-NN.
-MODEL_GROUP = Group("model", {
+MODEL_GROUP = OptionGroup("model", {
     "--method knn|linear|logistic": "the kind of model (default: knn)",
     "-k N|auto": "the number of neighbours that vote; auto uses leave-one-out (default: 5)",
     **KNN_OPTIONS,
 })
 # These options fit a formula.
-CURVE_GROUP = Group("curves", {
+CURVE_GROUP = OptionGroup("curves", {
     "--formula TEXT": 'fit a curve, such as "a * exp(-x / t) + c" (default: use --method)',
     "--start A=1,B=2": "starting values for the formula's parameters (default: found by a search)",
 })
 # These options set up the models that learn by gradient descent.
-DESCENT_GROUP = Group("gradient descent", {
+DESCENT_GROUP = OptionGroup("gradient descent", {
     "--degree N": "use powers of each numeric feature up to this one (default: 1)",
     "--l2 X": "the penalty on large weights (default: 0 for linear, 1 for logistic)",
     "--no-intercept": "fit no constant term (default: fit one)",
@@ -122,7 +122,7 @@ DESCENT_GROUP = Group("gradient descent", {
     "--iterations N": "stop after this many steps (default: 10000)",
 })
 # These options say how a file is laid out and how its cells are written.
-READING_GROUP = Group("reading a table", {
+READING_GROUP = OptionGroup("reading a table", {
     "--names A,B,C": "name the columns (default: the header, or column1, column2 and so on)",
     "--missing A,B,C":
         "values that mean missing, besides empty cells (default: NA, ?, NULL and others)",
@@ -136,9 +136,10 @@ READING_GROUP = Group("reading a table", {
     "--decimal-comma": "read 1,234 as a fraction and 1.234 as 1234 (default: detected)",
     "--day-first": "read 03/04/2021 as 3 April (default: detected)",
     "--month-first": "read 03/04/2021 as 4 March (default: detected)",
+    "--year-first": "read 24/12/08 as 8 December 2024 (default: the year is last)",
 })
 # These options change how long a job takes.
-SPEED_GROUP = Group("speed (the results stay the same)", {
+SPEED_GROUP = OptionGroup("speed (the results stay the same)", {
     "--engine NAME": "how k-NN finds neighbours: auto, scan, kdtree or bitslice (default: auto)",
     "--jobs N|auto": "the number of processes (default: auto, as many as save time)",
 })
@@ -152,14 +153,14 @@ JSON_HELP = "print the results as JSON (default: a report)"
 # The groups of options that each command takes.
 OPTIONS = {
     "compare": [
-        Group("output", {
+        OptionGroup("output", {
             "-o --output MODEL.json": "also fit the best model, and save it here",
             "--json": JSON_HELP,
         }),
         SPLIT_GROUP, COLUMN_GROUP, MODEL_GROUP, DESCENT_GROUP, READING_GROUP, SPEED_GROUP,
     ],
     "evaluate": [
-        Group("output", {
+        OptionGroup("output", {
             "--json": JSON_HELP,
             "--plot FILE.svg":
                 "also draw the confusion matrix, or predicted against actual values, in this file",
@@ -168,11 +169,11 @@ OPTIONS = {
         SPLIT_GROUP, *LEARNING_GROUPS,
     ],
     "tune": [
-        Group("output", {
+        OptionGroup("output", {
             "--json": JSON_HELP,
             "--plot FILE.svg": "also draw the score against k in this file",
         }),
-        Group("model", {
+        OptionGroup("model", {
             "--max-k N": "the largest k to try (default: 25)",
             "--method knn": "the kind of model; only k-NN has a k to tune (default: knn)",
             **KNN_OPTIONS,
@@ -180,7 +181,7 @@ OPTIONS = {
         COLUMN_GROUP, READING_GROUP, SPEED_GROUP,
     ],
     "train": [
-        Group("output", {
+        OptionGroup("output", {
             "-o --output MODEL.json": "save the model here (default: not saved)",
             "--json": JSON_HELP,
             "--plot FILE.svg":
@@ -190,7 +191,7 @@ OPTIONS = {
         *LEARNING_GROUPS,
     ],
     "predict": [
-        Group("output", {
+        OptionGroup("output", {
             "-o --output FILE": "write to this file (default: standard output)",
             "--probabilities": "also give each class's probability",
             "--explain": "also show the neighbours or the terms behind each prediction",
@@ -200,7 +201,7 @@ OPTIONS = {
     ],
     "ask": LEARNING_GROUPS,
     "plot": [
-        Group("picture", {
+        OptionGroup("picture", {
             "--x COL":
                 "the feature on the x axis (default: the one that best separates the classes)",
             "--y COL": "the feature on the y axis (default: the next best)",
@@ -210,14 +211,14 @@ OPTIONS = {
         *LEARNING_GROUPS,
     ],
     "sample": [
-        Group("data", {
+        OptionGroup("data", {
             "--rows N": "the number of rows (default: 1000 for dating, 100 for line)",
             "--seed N": "the random seed (default: 0)",
             "--bias X": "the constant added to the line (default: 25)",
             "--variance X": "the line's noise is uniform between 0 and this (default: 10)",
         }),
     ],
-    "export": [Group("output", {"-o --output FILE.py": "the file to write (required)"})],
-    "bundle": [Group("output", {"-o --output FILE.pyz": "the file to write (required)"})],
+    "export": [OptionGroup("output", {"-o --output FILE.py": "the file to write (required)"})],
+    "bundle": [OptionGroup("output", {"-o --output FILE.pyz": "the file to write (required)"})],
 }
 # fmt: on

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 # Whole numbers with at most this many distinct values are always classes.
 ALWAYS_CLASSES = 5
@@ -18,11 +18,12 @@ COMMON_SHARE_OF_FEW = 0.75
 COMMON_SHARE_OF_MANY = 0.9
 
 
-def are_classes(targets: Sequence[object], named_as_classes: bool = False) -> bool:
+def are_classes(targets: Iterable[object], named_as_classes: bool = False) -> bool:
     """Say whether numeric targets, perhaps with some text among them, stand for classes.
 
     Fractions are quantities. Whole numbers are classes if there are few different ones, or if
     nearly every one is common. A quantity, such as an age, has rare values at its extremes.
+    The targets may also be given as a `Counter`.
 
     >>> are_classes([0, 1, 1, 0]), are_classes([0.5, 1]), are_classes(range(30))
     (True, False, False)

@@ -9,10 +9,10 @@ an export predicts with the same code as the model.
 from __future__ import annotations
 
 import ast
-import math
+import json
 import struct
 from binascii import b2a_base64
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib import resources
 
 from ..estimators.base import JSON
@@ -20,10 +20,12 @@ from ..estimators.curves import CurveRegression
 from ..estimators.neighbors import KNN
 from ..search.metrics import embed
 from ..support.checks import Vector
+from ..support.errors import DataError
 from ..support.files import Path, replacing
 from ..support.sequences import transpose
 from ..tables.columns import MISSING
-from .file import dumps
+from ..tables.kinds import CODES
+from .file import DAMAGE_ERRORS, dumps
 from .model import Model
 
 # The files that functions and constants are copied from. If two define a name, the first wins.
@@ -39,16 +41,18 @@ SOURCES = [
     "tables/kinds",
     "tables/dates",
 ]
-# MicroPython lacks these functions. An export imports each from its module if it can, and
-# otherwise uses the simple version in portable.py.
-FALLBACKS = {"nsmallest": "heapq", "sub": "operator", "ne": "operator", "normalize": "unicodedata"}
-FALLBACKS |= dict.fromkeys(["fsum", "log1p", "hypot", "dist"], "math")
-# The imports that every Python has, besides those from `math`, by the name that each defines.
-IMPORTS = {
-    "struct": "import struct",
-    "array": "from array import array",
-    "a2b_base64": "from binascii import a2b_base64",
-}
+# The imports of an exported file. They follow its functions, so that where Python has a function
+# that MicroPython lacks, the real one replaces the simple version from portable.py.
+IMPORTS = """import struct
+from array import array
+from binascii import a2b_base64
+from math import *
+try:
+    from unicodedata import normalize
+    from heapq import nsmallest
+    from operator import ne, sub
+except ImportError:
+    pass"""
 # A column with at most this many distinct values is stored as indexes into a table of them.
 MOST_TABLED_VALUES = 64
 # Training rows are stored in blocks of this many, and only one block is unpacked at a time.
@@ -62,18 +66,30 @@ Call predict(row) with a dictionary, or with a list in the order of FEATURES.
 
 def export(model: Model, path: Path) -> None:
     """Write the file, or leave the old one untouched."""
-    state = model.to_json()
-    dumps(state)  # This refuses a model whose settings include a function.
+    # Going through JSON leaves only plain values, and refuses settings that include a function.
+    state = json.loads(dumps(model.to_json()))
+    try:
+        source = _source(model, state)
+    except DAMAGE_ERRORS as error:
+        raise DataError(f"the model is damaged ({error!r})") from None
+    with replacing(path) as file:
+        file.write(source)
+
+
+def _source(model: Model, state: JSON) -> bytes:
+    """Return the contents of the exported file."""
     data, estimator = model.training_, model.estimator
-    readers = [f"read_{feature.kind.name}" for feature in data.features]
+    kinds = [feature.kind for feature in data.features]
+    readers = ["read_codes" if kind == CODES else f"read_{kind.name}" for kind in kinds]
     code = [f"READERS = [{', '.join(readers)}]"]
     constants = {
         "TARGET": data.target.name,
         "FEATURES": data.names,
         "SUMMARIES": state["summaries"],
-        "DECIMAL_COMMAS": [name for name, _, kind in state["features"] if kind.form.endswith(",")],
-        "MISSING": sorted(MISSING) if data.missing is None else data.missing,
-        "EXACT_CASE": data.missing is not None,
+        "DECIMAL_COMMAS": [
+            name for name, kind in zip(data.names, kinds) if kind.form.endswith(",")
+        ],
+        "MISSING": sorted(MISSING if data.missing is None else data.missing),
     }
     if isinstance(estimator, KNN):
         constants |= _knn_constants(estimator, model)
@@ -81,18 +97,21 @@ def export(model: Model, path: Path) -> None:
         constants |= {"FORMULA": estimator.formula, "PARAMETERS": estimator.parameters_}
         code.append(f"curve = {estimator.fit_.source()}")
     else:
-        constants["DEGREE"] = int(state["settings"]["degree"])
-        constants["BASES"] = list(map(tuple, state["bases"]))
-        constants |= {"WEIGHTS": state["weights"], "CLASSES": state.get("classes")}
+        constants |= {
+            "DEGREE": state["settings"]["degree"],
+            "BASES": state["bases"],
+            "WEIGHTS": state["weights"],
+            "CLASSES": state.get("classes"),
+        }
     code.append(f"predict_point = predict_{estimator.kind.replace(' ', '_')}")
     assignments = [f"{name} = {value!r}" for name, value in constants.items()]
     parts = [
         HEADER,
         *_definitions("\n".join(code), constants),
+        IMPORTS,
         "\n".join([*assignments, *code, ""]),
     ]
-    with replacing(path) as file:
-        file.write("\n\n\n".join(parts).encode())
+    return "\n\n\n".join(parts).encode()
 
 
 def _knn_constants(estimator: KNN, model: Model) -> JSON:
@@ -133,45 +152,32 @@ def _pack_rows(rows: Sequence[Vector]) -> tuple[str, list[list[float]], list[byt
     return layout, tables, blocks
 
 
-def _definitions(code: str, constants: JSON) -> list[str]:
-    """Return the imports, constants and functions that `predict` and some other code need."""
+def _definitions(code: str, constants: JSON) -> Iterator[str]:
+    """Yield the constants and functions that `predict` and some other code need."""
     library = _read_sources()
-    imports = IMPORTS | {name: f"from math import {name}" for name in dir(math)}
-    needed_imports = set()
-    definitions: dict[str, str] = {}
-    needed = ["predict", *_names(ast.parse(code))]
+    needed = ["predict", *_names(code)]
     for name in needed:  # This list grows as the loop finds what each definition uses.
-        if name in definitions or name in constants:
-            continue
-        if name in library:
-            source = "\n".join(map(_without_annotations, library[name]))
-            needed += _names(ast.parse(source))
-            if name in FALLBACKS:
-                attempt = f"try:\n    from {FALLBACKS[name]} import {name}\nexcept ImportError:"
-                source = attempt + f"\n{source}".replace("\n", "\n    ")
-            definitions[name] = source
-        elif name in imports:
-            needed_imports.add(imports[name])
-    return ["\n".join(sorted(needed_imports)), *definitions.values()]
+        if name in library and name not in constants:
+            source = _without_annotations(library.pop(name))
+            needed += _names(source)
+            yield source
 
 
-def _read_sources() -> dict[str, list[ast.stmt]]:
-    """Find the statements that define each top-level function and constant of the SOURCES."""
+def _read_sources() -> dict[str, ast.stmt]:
+    """Find the statement that defines each top-level function and constant of the SOURCES."""
     root = resources.files(str(__package__).rpartition(".")[0])
-    library: dict[str, list[ast.stmt]] = {}
+    library: dict[str, ast.stmt] = {}
     for source in SOURCES:
         for statement in ast.parse(root.joinpath(f"{source}.py").read_bytes()).body:
             if isinstance(statement, ast.FunctionDef):
-                library.setdefault(statement.name, [statement])
+                library.setdefault(statement.name, statement)
             elif isinstance(statement, ast.Assign):
-                library.setdefault(ast.unparse(statement.targets[0]), [statement])
-            elif isinstance(statement, ast.AugAssign):
-                library[ast.unparse(statement.target)].append(statement)
+                library.setdefault(ast.unparse(statement.targets[0]), statement)
     return library
 
 
-def _names(tree: ast.AST) -> list[str]:
-    return [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
+def _names(source: str) -> list[str]:
+    return [node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)]
 
 
 def _without_annotations(statement: ast.stmt) -> str:

@@ -17,7 +17,7 @@ from typing import Union
 from ..support.errors import DataError, option
 from ..support.text import case_clash, fold, some_of
 from ..tables.columns import Column
-from ..tables.kinds import CATEGORY, kind_of_cell
+from ..tables.kinds import CATEGORY, CODES, kind_of_cell
 from ..tables.table import Table, where
 
 # A column is given by its name, or by its number counted from 1.
@@ -28,16 +28,20 @@ ColumnNames = Union[Iterable[ColumnName], None]
 MOST_CATEGORIES = 10_000
 # Text with at most this many distinct values counts as categories, even if none is repeated.
 ALWAYS_CATEGORIES = 5
+# Mostly numbers are not free text if the other cells have at most this many spellings.
+MOST_STRAYS = 3
 # This many of a column's first cells show whether an id is a number, or row names are dates.
 ID_SAMPLE_ROWS = 100
 # In a shorter table, a real feature could count 1, 2, 3, or be all different, by chance.
 FEWEST_ROWS_FOR_COUNTER = 20
 # Names of an id, once they have been split into lower-case words.
 ID_NAMES = r"(.* )?(id|uuid)|id( .*)?|(row ?)?(index|idx)|row ?(id|no|num|number|names)|level 0"
-# Ordinary words that end in "id".
-WORDS_ENDING_IN_ID = ("paid", "bid", "acid", "grid", "lipid", "solid", "fluid", "liquid")
+# Names that end in "id", such as "userid", other than ordinary words.
+ENDS_IN_ID = r"(?!.*(paid|bid|acid|grid|lipid|solid|fluid|liquid)$).*id"
 # Names under which a column that counts 1, 2, 3 is a row counter.
-COUNTER_NAMES = r"#|n[or]?\.?|s\.? ?no\.?|num(ber)?|row|obs|case|record|column1"
+COUNTER_NAMES = r"""(?x) column1 |
+    (s(?=.)[lr]? | serial | seq(uence)? | row | line | obs(ervation)? | case | record | entry)?
+    [\W_]* (n[or]? | num(ber)?)? \.?"""
 # The names that pandas and R's readr give to row names when they read them from a file.
 REREAD_ROW_NAMES = r"unnamed: 0(\.\d+)?|\.\.\.1"
 
@@ -77,9 +81,10 @@ def choose_features(
     for position in sorted(positions.difference(left_out)):
         table.find(table.names[position])
         column = table.column(position, CATEGORY if position in categorical else None)
-        columns.append(column)
         if column.categorical:
             notes += _check_categories(table, column)
+            column = table.column(position, CODES, table.conventions.missing)
+        columns.append(column)
     return columns, notes
 
 
@@ -92,9 +97,9 @@ def _check_categories(table: Table, column: Column) -> Iterator[str]:
     pair = case_clash(categories)
     if pair and not table.conventions.match_case:
         yield f"{column.name} has both {pair[0]!r} and {pair[1]!r}, kept as two categories"
-    if column.stray:
-        line = where(table.origins[column.values.index(column.stray)])
-        yield f"{column.name} counts as text, because of {column.stray!r:.40} on {line}"
+    for stray in column.strays[:1]:
+        line = where(table.origins[column.values.index(stray)])
+        yield f"{column.name} counts as text, because of {stray!r:.40} on {line}"
 
 
 def is_named_as_id(name: str) -> bool:
@@ -117,6 +122,9 @@ def _reason_to_leave_out(table: Table, position: int) -> str:
     if column.categorical:
         filled = list(filter(None, values))
         is_free_text = len(set(filled)) > max(ALWAYS_CATEGORIES, len(filled) / 2)
+        if is_free_text and 0 < len(column.strays) <= MOST_STRAYS:
+            advice = f"Correct it, or say {option('missing', column.strays)}"
+            raise table.error(column, column.strays[0], f"is unlike the rest. {advice}")
         return "mostly unique text" if is_free_text else ""
     if all(map(isnan, values)):
         return "empty"
@@ -126,7 +134,7 @@ def _reason_to_leave_out(table: Table, position: int) -> str:
     name = fold(name)
     if len(table) < FEWEST_ROWS_FOR_COUNTER and name not in ("#", "no", "no."):
         return ""
-    if name.endswith("id") and not name.endswith(WORDS_ENDING_IN_ID):
+    if re.fullmatch(ENDS_IN_ID, name):
         whole_numbers = {value for value in values if value % 1 == 0}
         return "an id" if len(whole_numbers) == len(table) else ""
     counts_up = values[0] in (0, 1) and all(map(eq, values, count(values[0])))

@@ -16,7 +16,9 @@ from .migration import from_version_1
 # Every model file has this as the value of its "format" key.
 FORMAT = "pyknn model"
 # The version of the format that is written. Earlier versions are migrated as they are read.
-VERSION = 2
+VERSION = 3
+# The errors that Python raises when a model holds values of the wrong type or size.
+DAMAGE_ERRORS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError)
 
 
 def save(state: JSON, path: Path) -> None:
@@ -58,13 +60,13 @@ def loads(text: bytes, name: str, rebuild: Callable[[JSON], Item]) -> Item:
         raise DataError(f"{name} is not a model file, or has been cut short ({error})") from None
     if not isinstance(state, dict) or state.get("format") != FORMAT:
         raise DataError(f"{name} is not a pyknn model file")
-    if state.get("version") not in (1, VERSION):
+    if state.get("version") not in (1, 2, VERSION):
         raise DataError(f"{name} is damaged, or is from a newer pyknn: then upgrade")
     if state.pop("checksum", None) != checksum(state):
         raise DataError(f"{name} has been edited or damaged: its checksum does not match")
     try:
         return rebuild(from_version_1(state) if state["version"] == 1 else state)
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
+    except DAMAGE_ERRORS as error:
         raise DataError(f"{name} is damaged ({error!r})") from None
 
 

@@ -1,11 +1,16 @@
 # SPDX-License-Identifier: MIT
-"""Convert the contents of a version 1 model file to version 2."""
+"""Convert the contents of an older model file to the present version.
+
+Version 3 only adds to version 2, so the contents of a version 2 file are valid as they are. In
+particular, their categories lack the form "codes", so 1 and 1.0 stay two categories.
+"""
 
 from __future__ import annotations
 
 from itertools import islice
 
 from ..estimators.base import JSON
+from ..tables.columns import MISSING
 from ..tables.kinds import CATEGORY, NUMBER
 from .packing import from_base64, to_base64
 
@@ -20,7 +25,8 @@ def from_version_1(state: JSON) -> JSON:
     levels = [len(summary) if is_text else 0 for (_, _, is_text), summary in pairs]
     for column in [state["target"], *state["features"]]:
         column[2] = CATEGORY if column[2] else NUMBER
-    state["missing"] = None
+    # Version 1 had a fixed list of missing values, which lacked NaT.
+    state["missing"] = sorted(cell for cell in MISSING if cell.lower() != "nat")
     width = len(state.get("points", levels))
     state["scaler"] = state.get("scaler") or [[0.0] * width, [1.0] * width]
     if "terms" in state:
@@ -33,21 +39,20 @@ def from_version_1(state: JSON) -> JSON:
 def _convert_terms(state: JSON, levels: list[int]) -> None:
     """Rewrite a linear model so that the term for a category is just 0 or 1.
 
-    In version 1 it was (0 or 1 - centre) / scale, and the centre was the category's share of the
-    rows. So the scale moves into the term's weight, and the centre into the intercept.
+    In version 1 it was (0 or 1 - centre) / scale. So the scale moves into the term's weight, and
+    the centre into the intercept. A new category was 0 in every term, so each share is 0.
     """
     terms = enumerate(state["terms"], 1)
     state["bases"] = []
     for categories in levels:
-        shares, centre, scale = [], 0.0, 1.0
+        centre, scale = 0.0, 1.0
         own_terms = islice(terms, categories or state["settings"]["degree"])
         for index, (_, _, centre, scale) in own_terms:
             if categories:
-                shares.append(centre)
                 for weights in state["weights"]:
                     weights[index] /= scale
                     weights[0] -= weights[index] * centre
-        state["bases"].append([0.0, 1.0, shares] if categories else [centre, scale, []])
+        state["bases"].append([0.0, 1.0, [0.0] * categories] if categories else [centre, scale, []])
 
 
 def _convert_one_hot_points(state: JSON, levels: list[int]) -> None:

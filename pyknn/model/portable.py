@@ -23,7 +23,7 @@ from ..search.metrics import embed, measure
 from ..support.checks import Vector
 from ..tables.columns import Values
 from ..tables.dates import read_iso_date
-from ..tables.kinds import TRUTHS
+from ..tables.kinds import TRUTHS, plain_code
 
 # ruff: noqa: F821
 # export.py writes a value for each of these names that the model needs.
@@ -32,7 +32,6 @@ READERS: list[Callable[[str, Values], float]]  # These turn each feature's text 
 SUMMARIES: list[Values]  # These are each feature's categories, or its [lowest, median, highest].
 DECIMAL_COMMAS: list[str]  # These features were written with decimal commas in training.
 MISSING: list[str]  # These cells are missing values.
-EXACT_CASE: bool  # If this is false, MISSING is matched in any case.
 predict_point: Callable[[list[float]], object]  # This is one of the predict_ functions below.
 K: int
 METRIC: str
@@ -66,12 +65,12 @@ def predict(row: list[object] | tuple[object, ...] | dict[str, object]) -> objec
             raise ValueError("the row has no " + name)
         value = row[name]
         text = "" if value is None or value != value else normalize("NFC", str(value).strip())
-        if (text if EXACT_CASE else text.lower()) in MISSING:
+        if text in MISSING:
             text = ""
         if name in DECIMAL_COMMAS and isinstance(value, str) and "." in text:
             raise ValueError(name + " had decimal commas in training: give a number, not " + text)
         try:
-            point.append(read(text, summary) if text or read is read_category else summary[1])
+            point.append(read(text, summary) if text or isinstance(summary[0], str) else summary[1])
         except (ValueError, LookupError):
             wanted = "a plain number, a boolean, an ISO date or None, as the column needs"
             raise ValueError(name + " cannot be " + repr(value) + ": give " + wanted) from None
@@ -127,16 +126,18 @@ def read_category(text: str, categories: Sequence[str]) -> float:
     """Return a category's code. A new one gets a code that matches none."""
     if text in categories:
         return categories.index(text)
-    lowered = [category.lower() for category in categories]
-    return lowered.index(text.lower()) if text.lower() in lowered else len(categories)
+    lowered = {category.lower(): code for code, category in enumerate(categories)}
+    return lowered.get(text.lower(), len(categories))
+
+
+def read_codes(text: str, categories: Sequence[str]) -> float:
+    """Return a category's code, where 1.0 is the category 1."""
+    return read_category(plain_code(text), categories)
 
 
 def read_number(text: str, summary: Vector) -> float:
     """Read a number, or True or False."""
-    value = float({"True": "1", "False": "0"}.get(text, text))
-    if not isfinite(value):
-        raise ValueError(text)
-    return value
+    return checked(float({"True": "1", "False": "0"}.get(text, text)))
 
 
 def read_truth(text: str, summary: Vector) -> float:
@@ -162,7 +163,7 @@ def unpack_rows(layout: str, tables: list[Vector], blocks: list[bytes]) -> Itera
 
 
 def checked(value: float) -> float:
-    """Refuse a result that has overflowed."""
+    """Refuse a number that is not finite, such as a result that has overflowed."""
     if not isfinite(value):
         raise ValueError("the row is too far from the training data")
     return value
@@ -196,7 +197,7 @@ def hypot(*values: float) -> float:
 
 
 def dist(a: Vector, b: Vector) -> float:
-    return sqrt(sum([(x - y) * (x - y) for x, y in zip(a, b)]))
+    return hypot(*map(sub, a, b))
 
 
 def nsmallest(count: int, values: Vector) -> list[float]:

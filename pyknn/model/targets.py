@@ -6,12 +6,13 @@ A missing target is read as "".
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from math import inf, isnan
 
 from ..estimators.base import Task
-from ..estimators.tasks import are_classes
+from ..estimators.tasks import USUALLY_CLASSES, are_classes
 from ..support.checks import LARGEST_TARGET
 from ..support.errors import option
 from ..support.text import case_clash, fold, some_of
@@ -23,6 +24,10 @@ from .features import ColumnName
 
 # A label on only one row may be a typing error, if labels have more rows than this on average.
 ROWS_PER_COMMON_LABEL = 10
+# Many labels that hold numbers are quantities if they have fewer rows than this on average.
+FEWEST_ROWS_PER_CLASS = 4
+# This matches a label that has a digit, unless it is a numbered name such as class12 or P-07.
+HOLDS_NUMBER = r"(?![^\W\d]+-?\d+$).*\d"
 
 
 def find_target(table: Table, target: ColumnName | None) -> int:
@@ -38,7 +43,7 @@ def choose_target(
 ) -> tuple[Column, Task]:
     """Return the target column with the kind to read it as, and the task, inferred if need be."""
     column = table.column(position, CATEGORY if categorical and not table.given else None)
-    task = task or ("classify" if categorical or _holds_classes(column) else "regress")
+    task = task or ("classify" if categorical or _holds_classes(table, column) else "regress")
     if task == "classify":
         # Labels come back as they were given, so only numbers and booleans are converted.
         types = set(map(type, table.given[position])) if table.given else set()
@@ -47,11 +52,17 @@ def choose_target(
     return column, task
 
 
-def _holds_classes(column: Column) -> bool:
-    """Say whether a column holds classes. Numbers with a stray cell such as <0.5 may not."""
-    if column.kind.name == "number" or column.stray:
-        return are_classes(column.values, fold(column.name) in ("label", "class"))
-    return column.kind.name != "date"
+def _holds_classes(table: Table, column: Column) -> bool:
+    """Say whether a column holds classes. Labels that hold numbers, such as <0.5, may not be."""
+    counts = Counter(column.values)
+    is_numeric = column.kind.name == "number" or column.strays
+    if is_numeric and not are_classes(counts, fold(column.name) in ("label", "class")):
+        return False
+    # Many labels that mostly hold numbers, with few rows each, are classes only among images.
+    rows = [counts[label] for label in counts if re.match(HOLDS_NUMBER, str(label))]
+    are_many = len(rows) > max(USUALLY_CLASSES, len(counts) / 2)
+    are_rare = are_many and sum(rows) < FEWEST_ROWS_PER_CLASS * len(rows) and not table.shape
+    return column.kind.name != "date" and not are_rare
 
 
 def read_labels(
@@ -61,22 +72,25 @@ def read_labels(
 
     `known` has the training labels, if this table is for testing.
     """
-    if kind != CATEGORY and not table.given:
-        numbers = table.column(position, kind, missing).values
-        if isinstance(numbers, bytes):  # These are small whole numbers, with the usual spelling.
-            return list(numbers), {}
-    cells = table.column(position, CATEGORY, missing).values
-    if kind == CATEGORY:
+    column = table.column(position, kind, missing)
+    if column.categorical:
+        cells = column.values
         pair = None if table.conventions.match_case else case_clash({*cells, *known})
         if pair:
             rarer, commoner = sorted(pair, key=lambda label: cells.count(label) or inf)
-            problem = f"the labels {rarer!r} and {commoner!r} differ only in case or form"
-            advice = f"Spell them alike, or say {option('match_case', True)} for two classes"
-            raise table.error(cells.index(rarer), position, f"{problem}. {advice}")
+            raise table.error(
+                column,
+                rarer,
+                f"and {commoner!r} are labels that differ only in case or form. "
+                f"Spell them alike, or say {option('match_case', True)} for two classes",
+            )
         return list(cells), {}
+    if isinstance(column.values, bytes) and not table.given:  # These have the usual spelling.
+        return list(column.values), {}
+    cells = table.column(position, CATEGORY, missing).values
     if table.given and set(map(type, table.given[position])) <= {bool, int, float, type(None)}:
         return [value if cell else "" for value, cell in zip(table.given[position], cells)], {}
-    values = dict(zip(cells, table.column(position, kind, missing).values))
+    values = dict(zip(cells, column.values))
     labels = {cell: _numeric_label(cell, value) for cell, value in values.items()}
     longest_first = sorted(labels, key=len, reverse=True)
     shortest = {labels[cell]: cell for cell in longest_first}
@@ -105,16 +119,17 @@ def read_quantities(
     table: Table, position: int, kind: Kind, missing: Collection[str] | None
 ) -> Values:
     """Return the targets for regression."""
-    values = table.column(position, kind, missing).values
-    if kind == CATEGORY:
-        cell = table.column(position).stray or next(filter(None, values), "")
+    column = table.column(position, kind, missing)
+    if column.categorical:
         raise table.error(
-            values.index(cell),
-            position,
-            f"regression needs numbers, not {cell!r:.60}. Correct it, or say "
+            column,
+            next(filter(None, table.column(position).strays or column.values), ""),
+            "is not a number, and regression needs numbers. Correct it, or say "
             f"{option('missing')} for this cell, or {option('task', 'classify')}",
         )
-    for row, value in enumerate(values):
+    for value in column.values:
         if abs(value) > LARGEST_TARGET:
-            raise table.error(row, position, f"past the limit of {LARGEST_TARGET:g} for a target")
-    return ["" if isnan(value) else float(value) for value in values]
+            raise table.error(
+                column, value, f"is past the limit of {LARGEST_TARGET:g} for a target"
+            )
+    return ["" if isnan(value) else float(value) for value in column.values]

@@ -5,7 +5,7 @@
 
 1. sources.py opens the file and reads its text in blocks.
 2. dialects.py detects the delimiter, and layout.py and headers.py find the titles and the header.
-   An ARFF file declares all of that, and arff.py reads its declarations.
+   An ARFF file declares all of that, and arff.py reads its declarations and its rows.
 3. body.py splits the rest into columns of cells, which storage.py keeps in little memory.
 
 The result is a `Table` (table.py), whose cells are still text. When a column is asked for:

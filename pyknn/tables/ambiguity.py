@@ -8,23 +8,27 @@ is evidence for it, and otherwise the error names the option that decides.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
-from ..support.errors import option
 from .columns import Conventions
 from .kinds import Kind
 from .problems import CellError, say_either
 
 # This many different dates are unlikely to be in order by chance.
 ENOUGH_DATES = 8
-# Every month has at least this many days.
-DAYS_IN_MONTH = 28
+# The kind of dates such as 24/12/08, if they start with the year.
+_YEAR_FIRST = Kind("date", "ymd")
+# A sentinel is more than this many ranges away from the other values of its column.
+SENTINEL_DISTANCE = 5
+# It takes this many different values to show the range of a column.
+ENOUGH_VALUES = 10
+# This matches a number that has three or more nines, and then at most a fraction of zeros, in one
+# cell or in cells joined by NUL. It starts with a plain 9 and then looks behind it for other
+# digits, because a search for plain text is far quicker.
+NINES = r"9(?<![\d.,]9)([.,]?9){2,}([.,]0+)?(?![\d.,])"
 
 # The value that one kind gives to each different cell of a column, in the order of the file.
 Reading = dict[str, float]
-# Either the text of dates or their values.
-Sortable = TypeVar("Sortable", str, float)
 
 
 def choose_kind(readings: dict[Kind, Reading], conventions: Conventions) -> Kind:
@@ -33,14 +37,14 @@ def choose_kind(readings: dict[Kind, Reading], conventions: Conventions) -> Kind
     Of two kinds of number, the first has a decimal point and the second a decimal comma.
     """
     for kind in readings:
-        is_known = kind.form == conventions.date_order or kind.form[-1:] == conventions.decimal
-        if is_known or len(readings) == 1:
+        if len(readings) == 1 or kind.form[-1] == conventions.decimal:
             return kind
     (first, reading), (second, other_reading) = readings.items()
     default_mark = conventions.default_decimal
+    default_kind = second if second.form[-1] == default_mark else first
     ambiguous = [cell for cell in reading if reading[cell] != other_reading[cell]]
     if not ambiguous:
-        return second if second.form == default_mark else first
+        return default_kind
     cell = ambiguous[0]
     if first.name == "date":
         raise CellError(cell, f"could be either date. {say_either('date_order', 'dmy', 'mdy')}")
@@ -49,7 +53,7 @@ def choose_kind(readings: dict[Kind, Reading], conventions: Conventions) -> Kind
     if default_mark in cell:
         # 1.250 is a fraction, unless it is beside $950, or `has_thousands_point` says otherwise.
         if not (has_whole_numbers and (first.unit or has_thousands_point("\0".join(reading)))):
-            return first if default_mark == "." else second
+            return default_kind
     elif default_mark == "." and (first.unit or has_whole_numbers):
         return first  # The comma separates thousands in $1,200, and in 1,200 beside 950.
     raise CellError(cell, f"may have a thousands mark. {say_either('decimal', '.', ',')}")
@@ -58,52 +62,74 @@ def choose_kind(readings: dict[Kind, Reading], conventions: Conventions) -> Kind
 def has_thousands_point(packed: str) -> bool:
     """Say whether some cells, joined by NUL, suggest that a point separates thousands.
 
-    A writer who drops the zeros of 950.000 would also drop the last zero of the fraction 1.020.
-    So beside 950, the cell 1.020 may well be a thousand and twenty.
+    Beside a whole number of three digits, such as 950, the cell 1.020 may well be a thousand and
+    twenty.
 
     >>> has_thousands_point("950\\0" "1.020"), has_thousands_point("950.000\\0" "1.020")
     (True, False)
     """
     text = f"\0{packed}\0"
-    return bool(re.search(r"\0\d\d\d\0", text) and re.search(r"\0\d{1,3}\.\d\d0\0", text))
+    return bool(re.search(r"\0-?\d{3}\0", text) and re.search(r"\0-?[1-9]\d{0,2}\.\d{3}\0", text))
 
 
-def lack_years(dates: Reading) -> bool:
-    """Say whether cells like May-24, which were read as months, are really days with no year.
+def only_look_like_dates(dates: Reading) -> bool:
+    """Say whether some cells that were read as dates or times are likelier to be categories.
 
-    They are if, as months, they are out of order, and their numbers vary far more than their names.
+    The cell 09:00-10:00 is likelier to be a time slot than a time with a zone but no date. Cells
+    like May-24 are days with no year if, as months, they are out of order, and their numbers vary
+    far more than their names.
     """
-    if not _all_match(r"[A-Za-z]+-([012]\d|3[01])$", dates) or _is_in_order(dates.values()):
+    if any(re.match(r"\d+:.*-", cell) for cell in dates):
+        return True
+    if not _all_match(r"[A-Za-z]+-([012]\d|3[01])$", dates) or _is_in_order(dates):
         return False
     months, numbers = zip(*[cell.split("-") for cell in dates])
     return len(set(numbers)) > 2 * len(set(months))
 
 
-def check_year_order(dates: Reading, conventions: Conventions) -> None:
-    """Refuse cells like 23-01-31, which were read with the year last, if it seems to come first.
+def check_year_order(dates: Reading) -> None:
+    """Refuse cells like 24/12/08, which were read with the year last, if it seems to come first.
 
-    One sign is that the supposed years take as many values as the days of a month do. Another is
-    that the cells are in order as text, as dates that start with the year are, but not as dates.
+    It does if the dates are then less scattered. Dates that all end a month are not in doubt.
     """
-    if conventions.date_order or not _all_match(
-        r"\d\d[-/.](0\d|1[012])[-/.]([012]\d|3[01])\b", dates
-    ):
+    if _all_match(r"3[01]|2[89].02", dates) or not all(map(_YEAR_FIRST.can_read, dates)):
         return
-    years = {cell[6:8] for cell in dates}
-    only_text_in_order = _is_in_order(dates) and not _is_in_order(dates.values())
-    if len(years) >= DAYS_IN_MONTH or (len(dates) >= ENOUGH_DATES and only_text_in_order):
-        raise CellError(
-            next(iter(dates)),
-            "may start with its year. If so, write years in full; if not, say "
-            + option("date_order", "dmy"),
-        )
+    if _scatter(read_all(_YEAR_FIRST, dates)) < _scatter(dates):
+        advice = say_either("date_order", "ymd", "dmy")
+        raise CellError(next(iter(dates)), f"may start with its year. {advice}")
+
+
+def _scatter(dates: Reading) -> tuple[bool, float]:
+    """Rank a reading of some dates: first by being out of order, then by the time that it spans."""
+    is_out_of_order = len(dates) >= ENOUGH_DATES and not _is_in_order(dates)
+    return is_out_of_order, max(dates.values()) - min(dates.values())
+
+
+def check_sentinels(numbers: Reading, cells: Sequence[str]) -> None:
+    """Refuse a sentinel: a number like -9999 that stands for a missing value.
+
+    It is all nines, it is repeated, and it is far from all the other numbers.
+    """
+    nines = [cell for cell in numbers if re.search(NINES, cell)]
+    others = {numbers[cell] for cell in numbers.keys() - nines}
+    for cell in nines:
+        if len(others) >= ENOUGH_VALUES and cells.count(cell) > 1:
+            distance = min(abs(numbers[cell] - other) for other in others)
+            if distance > SENTINEL_DISTANCE * (max(others) - min(others)):
+                advice = say_either("missing", [cell], [""])
+                raise CellError(cell, f"is far from the rest, so it may mean missing. {advice}")
+
+
+def read_all(kind: Kind, cells: Iterable[str]) -> Reading:
+    """Read some cells as one kind, or raise a ValueError."""
+    return {cell: kind.read(cell) for cell in cells}
 
 
 def _all_match(pattern: str, cells: Iterable[str]) -> bool:
     return all(re.match(pattern, cell) for cell in cells)
 
 
-def _is_in_order(values: Collection[Sortable]) -> bool:
-    """Say whether some values are in rising or in falling order."""
-    rising = sorted(values)
-    return list(values) in (rising, rising[::-1])
+def _is_in_order(dates: Reading) -> bool:
+    """Say whether some dates are in rising or in falling order."""
+    rising = sorted(dates.values())
+    return list(dates.values()) in (rising, rising[::-1])

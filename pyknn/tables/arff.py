@@ -4,16 +4,25 @@
 from __future__ import annotations
 
 import re
-from functools import partial
+from collections.abc import Iterable, Iterator
 
 from ..support.errors import DataError
-from .dialects import HEAD_ROWS, Dialect, score_dialect
+from .columns import MISSING
+from .dialects import Dialect, TextRow
+from .kinds import CATEGORY, NUMBER, Kind
 from .layout import Layout
 from .problems import LineError
 
-# This matches the declaration of a column: its name, perhaps in quotes, and then its type.
-_ATTRIBUTE = r"""(?ix) \s* @attribute \s+
-    ( (?P<quote>['"]) (?P<quoted>.*?) (?P=quote) | (?P<bare>[^\s{]+) ) \s* (?P<type>.*)"""
+# This stands for ARFF's way of splitting lines, which `split_arff_rows` follows.
+ARFF = Dialect(",", is_arff=True)
+# The kind of a string attribute. It is text, but unlike a list of values it may be free text.
+_STRING = Kind("category", "string")
+# This matches a comment, or else captures a token: quoted text, a word, a brace or a stray quote.
+# Commas and blanks only separate tokens. These are the rules of Weka's own tokenizer.
+_TOKEN = r"""(?x) %.* | ( '(?:\\.|[^'\\])*' | "(?:\\.|[^"\\])*" | [^\s,'"%{}]+ | [^\s,] )"""
+# Inside quotes, a backslash and one of these letters is a control character. Before any other
+# character, a backslash stands for that character.
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def is_arff(text: str) -> bool:
@@ -25,24 +34,65 @@ def arff_layout(lines: list[str], first: int) -> Layout:
     """Read the declarations above @data, in some lines that are numbered from `first`.
 
     >>> layout = arff_layout(["@attribute 'a b' real", "@attribute y {0,1}", "@data", "1,0"], 1)
-    >>> layout.header, layout.categorical, layout.body_line
-    (['a b', 'y'], [1], 4)
+    >>> layout.header, layout.kinds[1].name, layout.body_line
+    (['a b', 'y'], 'category', 4)
     """
     names: list[str] = []
-    categorical = []
-    for lines_read, line in enumerate(lines, 1):
-        if match := re.match(_ATTRIBUTE, line):
-            if match["type"].startswith("{"):  # A list of values, such as {a,b}, means categories.
-                categorical.append(len(names))
-            names.append(match["quoted"] or match["bare"])
+    kinds = {}
+    declared_words: set[str] = set()
+    for body_line, line in enumerate(lines, first + 1):
+        if re.match(r"(?i)\s*@attribute\s+[^\s,%]", line):
+            _, name, *declaration = map(_unquote, _tokens(line))
+            declared_words.update(declaration)
+            kinds[len(names)] = _declared_kind(" ".join(declaration))
+            names.append(name)
         elif names and re.match(r"(?i)\s*@data", line):
-            head = [row for row in lines[lines_read:][:HEAD_ROWS] if not row.startswith("%")]
-            text = "".join(head)
-            if text.lstrip().startswith("{"):
-                raise LineError(first + lines_read, "this is sparse ARFF. Save it in full")
-            # ARFF allows either quote and several delimiters, so the first rows decide.
-            quote = max("'\"", key=text.count)
-            dialects = [Dialect(mark, quote, escape="\\", comment="%") for mark in ",\t "]
-            dialect = max(dialects, key=partial(score_dialect, head))
-            return Layout(dialect, len(names), first + lines_read, names, ".", categorical)
+            # A declared value, such as NA, is not a missing value. Only ? always is.
+            values = (MISSING & declared_words) - {"?"}
+            missing = MISSING - values if values else None
+            return Layout(ARFF, len(names), body_line, names, ".", kinds, missing)
     raise DataError("it starts as ARFF, but has no @attribute lines and then @data")
+
+
+def _declared_kind(declaration: str) -> Kind | None:
+    """Return the kind of a declared type, or None if the cells must show it.
+
+    A date's format gives the order of its year, month and day, which the cells may not show.
+
+    >>> _declared_kind("date yy-MM-dd HH:mm").form, _declared_kind("REAL").name
+    ('ymd', 'number')
+    """
+    if re.match(r"(?i)numeric|real|integer", declaration):
+        return NUMBER
+    if not re.match(r"(?i)date", declaration):
+        return CATEGORY if "{" in declaration else _STRING
+    order = "".join(re.findall(r"([yMd])\1*", declaration[len("date") :])).lower()
+    return Kind("date", order) if len(order) == 3 else None
+
+
+def split_arff_rows(lines: Iterable[str], first: int) -> Iterator[tuple[int, TextRow]]:
+    """Yield each row with the number of its line, counted from `first`.
+
+    >>> list(split_arff_rows(["% A comment", "1 'a b',c % Another"], 1))
+    [(2, ['1', 'a b', 'c'])]
+    """
+    for line, tokens in enumerate(map(_tokens, lines), first):
+        if "{" in tokens:
+            feature = "ARFF with instance weights" if tokens.index("{") else "sparse ARFF"
+            raise LineError(line, f"this is {feature}. Save it with one value for each attribute")
+        if {"'", '"'}.intersection(tokens):
+            raise LineError(line, "a stray quote")
+        if tokens:
+            yield line, list(map(_unquote, tokens))
+
+
+def _tokens(line: str) -> list[str]:
+    return list(filter(None, re.findall(_TOKEN, line)))
+
+
+def _unquote(token: str) -> str:
+    return re.sub(r"\\(.)", _unescape, token[1:-1]) if token[0] in "'\"" else token
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    return _ESCAPES.get(escape[1], escape[1])

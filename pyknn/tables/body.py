@@ -7,6 +7,7 @@ takes a fast path instead, which gives the same cells.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from io import StringIO
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 from ..support.errors import option
 from ..support.processes import Jobs, parallel_map
+from .arff import split_arff_rows
 from .dialects import Dialect, TextRow, repair_row, split_rows
 from .kinds import kind_of_cell
 from .layout import Layout, wrong_width
@@ -23,6 +25,9 @@ from .storage import PackedCells, pack_cells
 
 # When processes share the reading, this many blocks are read ahead and divided among them.
 SHARED_BLOCKS = 80
+# This matches what else makes a block of ARFF not plain: a quote, a comment, a brace, a blank, or
+# a comma with no value after it.
+_ARFF_SYNTAX = r"['%{ \t]|,[,\n]"
 
 
 class Chunk(NamedTuple):
@@ -42,7 +47,7 @@ def read_body(blocks: Iterator[str], layout: Layout, jobs: Jobs) -> Iterator[Chu
             yield Chunk(columns, range(line, line + count))
         else:
             # A quoted cell may go on into the next block, so after a quote csv reads all the rest.
-            later = (text for text, _ in attempts) if layout.dialect.quote in block else []
+            later = (text for text, _ in attempts) if '"' in block else []
             lines = chain.from_iterable(map(StringIO, chain([block], later)))
             rows = _checked_rows(lines, layout.dialect, layout.width, line)
             while some := list(islice(rows, 1 + count)):
@@ -70,9 +75,11 @@ def _split_plain_block(dialect: Dialect, width: int, block: str) -> list[PackedC
     [b'\\x01\\x02', 'a\\x00b']
     """
     delimiter = dialect.delimiter
-    special = [dialect.quote, dialect.comment, "\r", delimiter + " ", " \n"]
+    special = ['"', "#", "\r", delimiter + " ", " \n"]
     if delimiter == " ":
         special.append("\t")
+    if dialect.is_arff and re.search(_ARFF_SYNTAX, block):
+        return None
     # Searching for one character is far quicker than for two, and it usually settles the matter.
     if any(text[-1] in block and text in block for text in special) or not block.endswith("\n"):
         return None
@@ -90,14 +97,15 @@ def _checked_rows(
     lines: Iterable[str], dialect: Dialect, width: int, first: int
 ) -> Iterator[tuple[int, TextRow]]:
     """Yield rows with their line numbers. Skip comments, and refuse rows that do not fit."""
-    for line, row in split_rows(lines, dialect, first):
+    # Only the line as it was written shows whether a # was inside quotes, so each one is kept.
+    lines = (written := text for text in lines)
+    rows = split_arff_rows(lines, first) if dialect.is_arff else split_rows(lines, dialect, first)
+    for line, row in rows:
         if len(row) != width:
             row = repair_row(row, width, dialect)
-        # A row that fits the table may start with a value such as #1 or #ff0000, except in ARFF.
-        if row[0].startswith(dialect.comment):
-            has_space_after_mark = dialect.delimiter.join(row)[1:2] == " "
-            if len(row) != width or has_space_after_mark or dialect.escape:
-                continue
+        # A row that fits the table may start with a value such as #1 or #ff0000.
+        if row[0].startswith("#") and re.match(r"\s*# " if len(row) == width else r"\s*#", written):
+            continue
         if len(row) != width:
             raise LineError(line, wrong_width(row, width))
         if "\n" in "".join(row) and not dialect.is_given and _holds_rows(row, dialect.delimiter):

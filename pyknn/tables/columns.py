@@ -4,13 +4,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from .kinds import CATEGORY, Kind, unit_of
+from .kinds import Kind, unit_of
 
-# These cells, in any case, are missing values in every kind of column.
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan", "null", "nat"}
+# These cells are missing values in every kind of column. Each is here in every mix of upper and
+# lower case, such as na, nA, Na and NA.
+MISSING = {
+    "".join(letters)
+    for cell in ("", "na", "n/a", "#n/a", "<na>", "?", "nan", "null", "nat")
+    for letters in product(*zip(cell, cell.upper()))
+}
 # These cells, in any case, are missing values among numbers and dates, but may be categories.
 MISSING_AMONG_NUMBERS = {"none", "unknown"}
 
@@ -26,20 +32,21 @@ class Column(NamedTuple):
     position: int  # The column's position in its table, counted from 0.
     kind: Kind
     values: Values
-    stray: str = ""  # In a categorical column of mostly numbers, the first cell that is not one.
+    strays: Sequence[str] = ()  # In a categorical column of mostly numbers, the other cells.
 
     @property
     def categorical(self) -> bool:
         """Say whether the values are categories, and not numbers."""
-        return self.kind == CATEGORY
+        return self.kind.name == "category"
 
 
 class Conventions(NamedTuple):
     """What is known about how a table writes its cells. An empty field is not known."""
 
-    missing: Collection[str] | None = None  # The user's list of missing values, if there is one.
+    missing: Collection[str] | None = None  # The missing values, if they are not the usual ones.
     match_case: bool = False  # Whether categories that differ only in case are meant to differ.
-    date_order: str = ""  # "dmy" or "mdy", if the user gave it.
+    date_order: str = ""  # "dmy", "mdy" or "ymd", if the user gave it.
+    detects_missing: bool = False  # Whether this is a file whose missing values were not given.
     given_decimal: str = ""  # The decimal mark, "." or ",", if the user gave it.
     decimal: str = ""  # The decimal mark, if the user gave it or the first rows show it.
     default_decimal: str = "."  # The likelier decimal mark, which is "," between semicolons.
@@ -52,8 +59,7 @@ def tidy(cell: str, missing: Collection[str] | None = None) -> str:
     (True, '', 'NA')
     """
     text = normalize("NFC", cell.strip())
-    is_missing = text.lower() in MISSING if missing is None else text in missing
-    return "" if is_missing else text
+    return "" if text in (MISSING if missing is None else missing) else text
 
 
 def is_missing_number(cell: str) -> bool:

@@ -47,10 +47,8 @@ class Dialect(NamedTuple):
     """How lines are split into cells. A space as the delimiter stands for any run of blanks."""
 
     delimiter: str
-    quote: str = '"'
-    escape: str | None = None  # Only ARFF has an escape character.
-    comment: str = "#"
     is_given: bool = False  # Whether the user or the file named the delimiter.
+    is_arff: bool = False  # Whether ARFF's rules split the lines, in place of the csv module's.
 
 
 def split_rows(lines: Iterable[str], dialect: Dialect, first: int) -> Iterator[tuple[int, TextRow]]:
@@ -61,14 +59,7 @@ def split_rows(lines: Iterable[str], dialect: Dialect, first: int) -> Iterator[t
     """
     if dialect.delimiter == " ":
         lines = map(str.strip, map(str.expandtabs, lines))
-    reader = csv.reader(
-        lines,
-        delimiter=dialect.delimiter,
-        quotechar=dialect.quote,
-        escapechar=dialect.escape,
-        skipinitialspace=True,
-        strict=not dialect.escape,
-    )
+    reader = csv.reader(lines, delimiter=dialect.delimiter, skipinitialspace=True, strict=True)
     line = first
     try:
         for row in reader:
@@ -150,10 +141,8 @@ def detect_dialect(
         raise DataError(
             f"this is libsvm's sparse format. Save it as CSV, or say {option('delimiter')}"
         )
-    text = "".join(lines)
-    # Commas come first and are always tried, so they win if nothing splits the lines.
-    dialects = [Dialect(mark) for mark in DELIMITER_SCORES if mark in text or mark in ", "]
-    return max(dialects, key=partial(score_dialect, lines))
+    # Commas come first, so they win if nothing splits the lines.
+    return max(map(Dialect, DELIMITER_SCORES), key=partial(score_dialect, lines))
 
 
 def score_dialect(lines: list[str], dialect: Dialect) -> float:

@@ -13,6 +13,7 @@ from typing import Any
 from ..support.checks import as_list
 from ..support.errors import DataError, UsageError
 from .dates import DAY
+from .kinds import CATEGORY, Kind
 
 
 def columns_of(
@@ -20,9 +21,13 @@ def columns_of(
 ) -> tuple[Sequence[Sequence[object]], Iterable[object] | None]:
     """Return the columns and their names, if they have any. Ragged rows give no columns."""
     if hasattr(rows, "columns"):  # A frame is read by column, since each has a type of its own.
-        if len(set(rows.columns)) < len(rows.columns):
-            raise DataError("the frame has two columns of one name")
-        columns = [rows[name].to_list() for name in rows.columns]
+        try:
+            columns = [rows[name].to_list() for name in rows.columns]
+        except (TypeError, AttributeError):
+            raise DataError(
+                "a frame must be a DataFrame of pandas or polars, without two columns of one name. "
+                "Call collect() on a lazy frame, or to_pylist() on a pyarrow table"
+            ) from None
         return columns, rows.columns if names is None else names
     rows = as_list(rows, "the rows")
     if all(isinstance(row, Mapping) for row in rows):
@@ -35,13 +40,13 @@ def columns_of(
     return [] if is_ragged else list(zip(*rows)), names
 
 
-def declared_categories(rows: object) -> list[int]:
-    """Return the positions of the columns that a frame declares to be categorical."""
-    return [
-        position
+def declared_kinds(rows: object) -> dict[int, Kind]:
+    """Return the kinds that a frame declares, by position. Only categories need declaring."""
+    return {
+        position: CATEGORY
         for position, dtype in enumerate(getattr(rows, "dtypes", ()))
         if str(dtype).lower().startswith(("categor", "enum"))
-    ]
+    }
 
 
 def row_names(rows: Any, count: int) -> list[str]:

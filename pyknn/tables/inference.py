@@ -7,6 +7,7 @@ categorical, unless so few cells fail that they are likely to be typing mistakes
 
 from __future__ import annotations
 
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,7 +16,16 @@ from itertools import chain, filterfalse
 from math import isfinite, nan
 
 from ..support.errors import option
-from .ambiguity import Reading, check_year_order, choose_kind, has_thousands_point, lack_years
+from .ambiguity import (
+    NINES,
+    Reading,
+    check_sentinels,
+    check_year_order,
+    choose_kind,
+    has_thousands_point,
+    only_look_like_dates,
+    read_all,
+)
 from .columns import Column, Conventions, is_missing_number
 from .kinds import SWAP_MARKS, TRUTH, Kind, candidate_kinds, is_symbol, kind_of_cell, unit_of
 from .problems import CellError
@@ -29,6 +39,8 @@ MOST_CODES = 5
 MOST_UNITS = 3
 # About this many cells are enough to find a column's unit, or its share of numbers.
 SAMPLED_CELLS = 2000
+# This matches a unit that may multiply its number, as the K of 1.2K does.
+_MULTIPLIER = r"(?i)\w|[bm]n|mil|\w+illion|thousand|lakh|cr(ore)?"
 
 
 def read_plain_numbers(
@@ -42,7 +54,8 @@ def read_plain_numbers(
     >>> [read_plain_numbers(packed, Conventions(), None) for packed in ("1.5\\0-2", "1.5\\0NA")]
     [(Kind(name='number', form='.', unit=''), array('d', [1.5, -2.0])), None]
     """
-    if conventions.missing or (like and like.name != "number"):
+    has_missing_number = any(map(kind_of_cell, conventions.missing or ()))
+    if has_missing_number or (like and like.name != "number"):
         return None
     known_mark = conventions.decimal or (like and like.form[-1])
     kind = Kind("number", known_mark or conventions.default_decimal)
@@ -53,8 +66,9 @@ def read_plain_numbers(
     may_be_thousands = (
         not known_mark and "." in packed and (kind.form == "," or has_thousands_point(packed))
     )
+    may_have_sentinel = len(re.findall(NINES, packed)) > 1
     # `float` also takes 1_000, inf and nan, which are not data.
-    if not may_be_thousands and "_" not in packed:
+    if not (may_be_thousands or may_have_sentinel or "_" in packed):
         with suppress(ValueError):
             values = list(map(float, packed.split("\0")))
             if isfinite(sum(values)):
@@ -78,30 +92,33 @@ def convert_column(text: Column, conventions: Conventions, like: Kind | None) ->
     elif filled and (not present or _are_codes(present)):
         return text
     else:
-        groups = candidate_kinds(present, _commonest_unit(present))
+        groups = candidate_kinds(present, _commonest_unit(present), conventions.date_order)
     for group in groups:
         readings = {}
         for kind in group:
             # "unknown" is a missing number, but beside yes and no it is a third category.
             cells = filled if kind == TRUTH else present
             with suppress(ValueError):
-                readings[kind] = _read_all(kind, cells)
+                readings[kind] = read_all(kind, cells)
         if readings:
             kind = choose_kind(readings, conventions)
+            reading = readings[kind]
+            if kind.name == "number" and conventions.detects_missing:
+                check_sentinels(reading, text.values)
             if kind.name == "date" and not like:
-                if lack_years(readings[kind]):
+                if only_look_like_dates(reading):
                     return text
-                check_year_order(readings[kind], conventions)
-            values = [readings[kind].get(cell, nan) for cell in text.values]
+                if kind.form == "dmy" and not conventions.date_order:
+                    check_year_order(reading)
+            values = [reading.get(cell, nan) for cell in text.values]
             return text._replace(kind=kind, values=values)
     if like:
         unreadable = _unreadable(like, present) or filled
-        raise CellError(unreadable[0], f"is not {_describe(like)}, as this column was in training")
-    return text._replace(stray=_find_stray(text, present, groups))
-
-
-def _read_all(kind: Kind, cells: Iterable[str]) -> Reading:
-    return {cell: kind.read(cell) for cell in cells}
+        raise CellError(
+            unreadable[0],
+            f"is not {_describe(like)}, as this column was in training or was declared",
+        )
+    return text._replace(strays=_find_strays(text, present, groups))
 
 
 def _unreadable(kind: Kind, cells: list[str]) -> list[str]:
@@ -119,9 +136,12 @@ def _commonest_unit(cells: list[str]) -> str:
     """Return the unit of a column, or "".
 
     A unit of letters must be on most cells. Otherwise the mistyped 12OO would have the unit OO.
+    A possible multiplier is no unit if any number but 0 lacks it, or 1.2K would be less than 950.
     """
     sample = cells[:SAMPLED_CELLS]
     for unit, count in _count_units(sample).most_common(1):
+        if re.fullmatch(_MULTIPLIER, unit) and any(map(kind_of_cell, set(cells) - {"0"})):
+            break
         if is_symbol(unit) or count > len(sample) / 2:
             return unit
     return ""
@@ -142,22 +162,22 @@ def _kinds_like(like: Kind, cells: list[str], conventions: Conventions) -> Itera
     as_trained: Reading = {}
     if like.form.endswith(given_form):
         yield [like]
-        as_trained = _read_all(like, filter(like.can_read, cells))
+        as_trained = read_all(like, filter(like.can_read, cells))
     names = ["date"] if is_date else [like.name, "truth"]
-    for group in candidate_kinds(cells, like.unit):
+    for group in candidate_kinds(cells, like.unit, conventions.date_order):
         yield [
             kind
             for kind in group
             if kind.name in names
             and (kind.form.endswith(given_form) or not kind.form)
-            and _read_all(kind, filter(kind.can_read, as_trained)) == as_trained
+            and read_all(kind, filter(kind.can_read, as_trained)) == as_trained
         ]
 
 
-def _find_stray(text: Column, present: list[str], groups: Iterable[list[Kind]]) -> str:
-    """Return the first cell that stops a column from being numbers or dates, if most are those.
+def _find_strays(text: Column, present: list[str], groups: Iterable[list[Kind]]) -> list[str]:
+    """Return the different cells that stop a column from being numbers or dates, if most are those.
 
-    If that cell looks like a mistake, the column is refused instead of becoming categorical.
+    If the first looks like a mistake, the column is refused instead of becoming categorical.
     """
     cells = text.values
     sample = Counter(filter(set(present).__contains__, cells[:: 1 + len(cells) // SAMPLED_CELLS]))
@@ -171,11 +191,12 @@ def _find_stray(text: Column, present: list[str], groups: Iterable[list[Kind]]) 
     numeric = sum(numeric_counts)
     # The column is plain text if numbers are a minority both of its cells and of its values.
     if numeric <= total / 2 and len(numeric_counts) <= max(MOST_CODES, len(sample) / 2):
-        return ""
+        return []
     kinds = [kind for kind in chain(*groups) if kind != TRUTH]
     closest = min(kinds, key=lambda kind: len(_unreadable(kind, present[:SAMPLED_CELLS])))
-    stray, *others = _unreadable(closest, present)
-    is_alone = not others and cells.count(stray) == 1 and total > 3
+    strays = _unreadable(closest, present)
+    stray = strays[0]
+    is_alone = len(strays) == 1 and cells.count(stray) == 1 and total > 3
     # A lone cell with a digit is mistyped, and a lone first cell is from a row of units.
     is_suspect = is_alone and (any(map(str.isdigit, stray)) or stray == cells[0])
     # A cell that repeats the column's name is a second header, from files that were joined.
@@ -185,7 +206,7 @@ def _find_stray(text: Column, present: list[str], groups: Iterable[list[Kind]]) 
             f"is not {_describe(closest)}, unlike the rest. Correct it, or say "
             f"{option('categorical')} for this column, or {option('missing')} for this cell",
         )
-    return stray
+    return strays
 
 
 def _describe(kind: Kind) -> str:

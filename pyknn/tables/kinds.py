@@ -21,10 +21,12 @@ from .dates import read_iso_date, read_iso_time
 # The names of the kinds, as model files store them.
 KINDS = ("number", "truth", "date", "category")
 # The value of each way to write true or false, in lower case.
-TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "on", "1", "1.0"], 1.0)
-TRUTHS |= dict.fromkeys(["false", "f", "no", "n", "off", "0", "0.0"], 0.0)
-# The first three letters of the name of each month.
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+TRUTHS = dict.fromkeys(["true", "t", "yes", "y", "on", "1", "1.0"], 1.0) | dict.fromkeys(
+    ["false", "f", "no", "n", "off", "0", "0.0"], 0.0
+)
+# The name of each month. A date may shorten it to its first three letters or more.
+MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august", "september",
+          "october", "november", "december")  # fmt: skip
 # Two-digit years from this one up are in the 1900s, and lower ones in the 2000s, as in strptime.
 PIVOT_YEAR = 69
 # Dates and formatted numbers are no longer than this, which keeps the patterns quick on long text.
@@ -36,7 +38,7 @@ SWAP_MARKS = str.maketrans(",.", ".,")
 _FORMATTED_NUMBER = r"""(?x)
     (?P<sign>[-+(]?) (?P<currency>[A-Z]{0,2}[$£¥₠-₿] | [A-Z]{3}(?=\s) | Rs\.? | ) \s*
     (?P<late_sign>[-(]?) (?P<digits>[.,]?\d([\d.,'’\s]*\d)? ([eE](-\d+|\+?\d\d?))?) \s?
-    (?P<unit>[^\W\d_]{1,12}([ /][^\W\d_]{1,12}){0,2}[23.]? | [%‰°$£¥₠-₿"'][CF]? | ) \)?
+    (?P<unit>[^\W\d_]{1,12}([ /][^\W\d_]{1,12}){0,2}[23.]? | [%‰°℃℉㎀-㏟$£¥₠-₿"'][CF]? | ) \)?
 """
 # This matches a dash beside a currency sign, "$ -", which is how accountants write zero.
 _ACCOUNTING_ZERO = r"(?=.*[$£¥₠-₿])([A-Z]{0,2}[$£¥₠-₿])?\s*-\s*([$£¥₠-₿])?"
@@ -50,27 +52,29 @@ _DAY_AND_TIME = r"""(?ix) (?P<day>.*?) (
     (?P<hour>2[0-4]|[01]?\d) :?(?P<minute>[0-5]\d) (:?(?P<second>\d\d(\.\d+)?))?
     \s?((?P<am>am)|(?P<pm>pm))? \s?(Z|UTC|GMT)? (?P<offset>[-+]\d\d :?(\d\d)?)?
 )?"""
-# This matches the name of a month, in short or in full.
-_MONTH = r"[a-z]{3}(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
-# These match the ways to write a day. A pattern with "dmy" (day first) or "mdy" (month first)
-# beside it is used only for a column that has that order.
+# These match the ways to write a day. A pattern with an order beside it, such as "dmy" for day,
+# month and year, is used only for a column that has that order.
 _DAY_FORMATS = {
+    # 2024-02-05 for the 2nd of May, which only an ARFF file can declare
+    r"(?P<year>(\d\d)?\d\d)[-/.]?(?P<day>\d\d)[-/.]?(?P<month>\d\d)": "ydm",
     # 2024-05-02, 2024-May-02 or 2024-05
-    rf"(?P<year>\d\d\d\d)[-/.](?P<month>\d\d?|{_MONTH})([-/.](?P<day>\d\d?))?": "",
+    r"(?P<year>\d\d\d\d)[-/.](?P<month>\d\d?|[a-z]{3,})([-/.](?P<day>\d\d?))?": "",
     # 20240502
-    r"(?P<year>\d\d\d\d)(?P<month>\d\d)(?P<day>\d\d)": "",
-    # 2/5/24
-    r"(?P<day>\d\d?)[-/.](?P<month>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "dmy",
-    # 5/2/24
-    r"(?P<month>\d\d?)[-/.](?P<day>\d\d?)[-/.](?P<year>(\d\d)?\d\d)": "mdy",
+    r"(?P<year>\d\d\d\d)(?P<month>0\d|1[012])(?P<day>\d\d)": "",
+    # 24/5/2, 24-May-02 or 240502
+    r"(?=\d{6}$|.*\W.*\W)(?P<year>\d\d)[-/.]?(?P<month>\d\d?|[a-z]{3})[-/.]?(?P<day>\d\d?)": "ymd",
+    # 2/5/24 or 02052024
+    r"(?=\d{8}|.*\W.*\W)(?P<day>\d\d?)[-/.]?(?P<month>\d\d?)[-/.]?(?P<year>(\d\d)?\d\d)": "dmy",
+    # 5/2/24 or 05022024
+    r"(?=\d{8}|.*\W.*\W)(?P<month>\d\d?)[-/.]?(?P<day>\d\d?)[-/.]?(?P<year>(\d\d)?\d\d)": "mdy",
     # 2nd May 2024
-    rf"(?P<day>\d\d?)(st|nd|rd|th)?[-/. ]*(?P<month>{_MONTH})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
+    r"(?P<day>\d\d?)(st|nd|rd|th)?[-/. ]*(?P<month>[a-z]{3,})[-/., ]*(?P<year>(\d\d)?\d\d)": "",
     # May 2nd, 2024
-    rf"(?P<month>{_MONTH})[-/. ]+(?P<day>\d\d?)(st|nd|rd|th)?,?[-/. ](?P<year>(\d\d)?\d\d)": "",
+    r"(?P<month>[a-z]{3,})[-/. ]+(?P<day>\d\d?)(st|nd|rd|th)?,?[-/. ](?P<year>(\d\d)?\d\d)": "",
     # May 2024 or 05/2024
-    rf"(?P<month>{_MONTH}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
+    r"(?P<month>[a-z]{3,}|\d\d?(?! ))[-/. ](?P<year>\d\d\d\d)": "",
     # May-24
-    rf"(?P<month>{_MONTH})-(?P<year>\d\d)": "",
+    r"(?P<month>[a-z]{3,})-(?P<year>\d\d)": "",
 }
 
 
@@ -78,7 +82,8 @@ class Kind(NamedTuple):
     """How a column is read. A model saves this, so that it can read a single query the same way.
 
     For a number, `form` is the thousands mark, if any, and then the decimal mark, such as ",.".
-    For a date, it is "dmy" or "mdy" if the order of the day and the month has to be known.
+    For a date, it is the order of the day, month and year, such as "dmy", if that has to be known.
+    For a category, it is "codes" if 1.0 and 1 are one category.
     """
 
     name: str
@@ -130,11 +135,23 @@ class Kind(NamedTuple):
 NUMBER = Kind("number", ".")
 # The kind of true and false, which are read as 1 and 0.
 TRUTH = Kind("truth")
-# The kind of any other text.
+# The kind of any other text, in which each spelling is a category of its own.
 CATEGORY = Kind("category")
+# The kind of a categorical feature, whose cells are spelt as `plain_code` spells them.
+CODES = Kind("category", "codes")
 
 
-def candidate_kinds(cells: Iterable[str], unit: str) -> list[list[Kind]]:
+def plain_code(cell: str) -> str:
+    """Drop a whole number's fraction of zeros, which a data frame adds to a column of codes.
+
+    >>> [plain_code(cell) for cell in ("1.0", "007", "3.10", "v1.0")]
+    ['1', '007', '3.10', 'v1.0']
+    """
+    whole, _, fraction = cell.partition(".")
+    return whole if whole.lstrip("-").isdigit() and not fraction.strip("0") else cell
+
+
+def candidate_kinds(cells: Iterable[str], unit: str, date_order: str = "") -> list[list[Kind]]:
     """List the kinds to try on some cells, in order of preference.
 
     Two kinds in one group may both read a cell, such as 1,234, and give it different values.
@@ -142,7 +159,12 @@ def candidate_kinds(cells: Iterable[str], unit: str) -> list[list[Kind]]:
     text = "".join(cells)
     point = Kind("number", ",." if "," in text else ".", unit)
     comma = Kind("number", ".," if "." in text else ",", unit)
-    return [[point, comma], [TRUTH], [Kind("date")], [Kind("date", "dmy"), Kind("date", "mdy")]]
+    return [
+        [point, comma],
+        [TRUTH],
+        [Kind("date", date_order)],
+        [Kind("date", "dmy"), Kind("date", "mdy")],
+    ]
 
 
 def kind_of_cell(cell: str) -> str:
@@ -233,6 +255,6 @@ def _read_day(text: str, order: str) -> float:
             if len(year) == 2:
                 year = ("19" if int(year) >= PIVOT_YEAR else "20") + year
             if month.isalpha():
-                month = MONTHS.index(month[:3]) + 1
+                month = [name.startswith(month) for name in MONTHS].index(True) + 1
             return read_iso_date(f"{year}-{month}-{match.groupdict().get('day') or 1}")
     raise ValueError(text)

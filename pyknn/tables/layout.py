@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,11 +20,13 @@ from .dialects import (
     split_rows,
 )
 from .headers import is_header
-from .kinds import kind_of_cell
+from .kinds import Kind, kind_of_cell
 from .problems import LineError
 
 # In a table with fewer rows than this, a row of text may look like a header by chance.
 ROWS_FOR_SECOND_HEADER = 12
+# This matches a whole number that is not a year, and so may be the number of a row.
+_ROW_NUMBER = r"(?!(19|20)\d\d$)\d+"
 # This matches a cell such as 1,5 or 0.125, whose mark cannot separate thousands, and captures it.
 _DECIMAL_FRACTION = r"(?m)^[^\w\n]*(?=\d+[.,](?:\d\d?|\d{4,})\b|0|\d{4})\d+([.,])\d+[^\w\n]*$"
 
@@ -37,7 +39,8 @@ class Layout(NamedTuple):
     body_line: int  # The number of the body's first line.
     header: Sequence[str] | None
     decimal: str  # The decimal mark, if the first rows show it, and otherwise "".
-    categorical: Collection[int] = ()  # The positions of columns declared to be categorical.
+    kinds: Mapping[int, Kind | None] = {}  # The kinds that the file declares, by position.
+    missing: Collection[str] | None = None  # The missing values, if declarations change them.
     notes: Sequence[str] = ()  # What was skipped, to be shown to the user.
 
 
@@ -47,11 +50,14 @@ def detect_layout(
     dialect: Dialect,
     header: bool | None,
     known_names: Collection[str],
+    has_names: bool,
 ) -> Layout:
     """Find the layout of some lines, numbered from `first`. A `header` of None is to be detected.
 
+    `has_names` says that the user has named the columns, so that a faulty header does no harm.
+
     >>> lines = ["Survey\\n", "x;y\\n", "1,5;a\\n", "2;b\\n"]
-    >>> layout = detect_layout(lines, 1, Dialect(";"), None, ())
+    >>> layout = detect_layout(lines, 1, Dialect(";"), None, (), False)
     >>> layout.header, layout.body_line, layout.decimal
     (['x', 'y'], 3, ',')
     """
@@ -76,10 +82,12 @@ def detect_layout(
         names = _header_in_comment(lines[: line - first], dialect, width)
     if titles and not names:
         last_title = rows[titles - 1]
-        if header is not False and _is_header_over_row_names(last_title, [top, *body]):
+        if header is not False and _is_header_over_row_names(
+            last_title, [top, *body], lines[line - first]
+        ):
             names = ["", *last_title]
             titles -= 1
-        else:
+        elif not has_names:
             _refuse_ragged_row(last_title, width, row_lines[titles - 1])
     if names:
         names = [" ".join(name.split()) for name in names]
@@ -154,9 +162,15 @@ def _header_in_comment(lines: list[str], dialect: Dialect, width: int) -> TextRo
     return None
 
 
-def _is_header_over_row_names(title: TextRow, rows: list[TextRow]) -> bool:
-    """Say whether a table is as R writes it: a header one cell short, and a name on each row."""
-    return len(rows[0]) - 1 == len(title) > 1 and len({row[0] for row in rows}) == len(rows)
+def _is_header_over_row_names(title: TextRow, rows: list[TextRow], first_line: str) -> bool:
+    """Say whether a table is as R writes it: a header one cell short, and a name on each row.
+
+    Unquoted dates and measurements are not names. Above those, the header has lost a cell.
+    """
+    cell, *values = rows[0]
+    is_name = first_line[0] == '"' or re.fullmatch(_ROW_NUMBER, cell) or not kind_of_cell(cell)
+    are_unique = len({row[0] for row in rows}) == len(rows)
+    return bool(is_name) and are_unique and len(values) == len(title) > 1
 
 
 def _refuse_ragged_row(title: TextRow, width: int, line: int) -> None:
@@ -167,7 +181,9 @@ def _refuse_ragged_row(title: TextRow, width: int, line: int) -> None:
     is_doubtful = len(title[0].split()) == 1 if len(title) == 1 else abs(len(title) - width) == 1
     if is_doubtful and "#" not in title[0]:
         raise LineError(
-            line, f"{wrong_width(title, width)}. Correct it, or say {option('skip_rows', line)}"
+            line,
+            f"{wrong_width(title, width)}. If {title[0]!r:.60} starts a header, name every column "
+            f"with {option('names')}; if not, correct it, or say {option('skip_rows', line)}",
         )
 
 

@@ -59,14 +59,14 @@ def read_table(
     `names` names the columns, in place of any header, and `skip_rows` lines are skipped first.
     With `match_case`, "a" and "A" may be two categories. `missing` lists the cells that are missing
     values, besides empty ones, in place of NA, ? and the like. `decimal` ("." or ",") and
-    `date_order` ("dmy" or "mdy") say how to read ambiguous cells. `jobs` is the number of processes
-    that share the work, or "auto". docs/data.md lists what is accepted and what is refused.
+    `date_order` ("dmy", "mdy" or "ymd") say how to read ambiguous cells. `jobs` is the number of
+    processes that share the work, or "auto". docs/data.md lists what is accepted and refused.
 
     >>> read_table(io.StringIO("Survey\\nheight;kind\\n1,5;a\\n2;b\\n"))
     <Table from the input: 2 rows of height, kind>
     """
     check_choice("decimal", decimal or ".", (".", ","))
-    check_choice("date_order", date_order or "dmy", ("dmy", "mdy"))
+    check_choice("date_order", date_order or "dmy", ("dmy", "mdy", "ymd"))
     if isinstance(missing, str):
         missing = [missing]
     options = ReadOptions(
@@ -97,9 +97,10 @@ def read_in_parts(
         if options.names is not None and len(options.names) != layout.width:
             raise DataError(f"there are {len(options.names)} names for its {layout.width} columns")
         conventions = Conventions(
-            options.missing,
+            layout.missing if options.missing is None else options.missing,
             options.match_case,
             options.date_order,
+            detects_missing=options.missing is None,
             given_decimal=options.decimal,
             decimal=options.decimal or layout.decimal,
             default_decimal="," if layout.dialect.delimiter == ";" else ".",
@@ -112,7 +113,7 @@ def read_in_parts(
             origins = array("q")
             for chunk in part:
                 origins.fromlist(list(chunk.lines))
-            yield Table(name, header, packed, origins, conventions, notes, layout.categorical)
+            yield Table(name, header, packed, origins, conventions, notes, layout.kinds)
             notes = ()
         if origins is None:
             raise DataError("there are no rows of data")
@@ -137,6 +138,8 @@ def _read_layout(
         layout = arff_layout(lines, first)
     else:
         dialect = detect_dialect(lines, options.delimiter, known_names)
-        layout = detect_layout(lines, first, dialect, options.header, known_names)
+        layout = detect_layout(
+            lines, first, dialect, options.header, known_names, bool(options.names)
+        )
     already_read = "".join(lines[layout.body_line - first :])
     return layout, filter(None, chain([already_read], blocks))

@@ -3,9 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import chain
 from math import isnan
 from typing import Union
@@ -13,9 +12,9 @@ from typing import Union
 from ..support.errors import DataError, UsageError, option
 from ..support.text import fold, some_of
 from .columns import Column, Conventions, tidy
-from .frames import as_cell, columns_of, declared_categories, row_names
+from .frames import as_cell, columns_of, declared_kinds, row_names
 from .inference import convert_column, read_plain_numbers
-from .kinds import CATEGORY, Kind
+from .kinds import CATEGORY, CODES, Kind, plain_code
 from .problems import CellError
 from .storage import PackedCells, pack_cells, unpack_cells
 
@@ -40,7 +39,7 @@ class Table:
     origins: Sequence[Origin]  # Where each row came from.
     conventions: Conventions
     notes: Sequence[str] = ()  # What was skipped in reading, to be shown to the user.
-    categorical: Collection[int] = ()  # The positions of columns declared to be categorical.
+    kinds: Mapping[int, Kind | None] = field(default_factory=dict)  # Declared kinds, by position.
     shape: tuple[int, int] | None = None  # The height and width, if the rows are bitmaps.
     given: Sequence[Sequence[object]] = ()  # The columns, if they came as Python values.
 
@@ -50,6 +49,7 @@ class Table:
         self._positions: dict[str, list[int]] = {}
         for position, name in enumerate(self.names):
             self._positions.setdefault(_name_key(name), []).append(position)
+        self.categorical = [position for position, kind in self.kinds.items() if kind == CATEGORY]
         self._inferred: dict[int, Column] = {}
 
     @classmethod
@@ -69,7 +69,7 @@ class Table:
             [pack_cells(list(map(as_cell, column))) for column in given],
             row_names(rows, len(given[0])),
             Conventions(decimal="." if has_floats else ""),  # Python writes floats with a point.
-            categorical=declared_categories(rows),
+            kinds=declared_kinds(rows),
             given=given,
         )
 
@@ -81,18 +81,10 @@ class Table:
 
     def __getitem__(self, index: int) -> list[float | str | None]:
         """Return one row as typed values: floats, text for categories, and None where missing."""
-        return [_typed(column.values[index]) for column in self._typed_columns]
+        return [_typed(self.column(position).values[index]) for position in range(len(self.names))]
 
     def __iter__(self) -> Iterator[list[float | str | None]]:
         return map(self.__getitem__, range(len(self)))
-
-    @cached_property
-    def _typed_columns(self) -> list[Column]:
-        """Read every column once. Those that the source declares as categorical stay text."""
-        return [
-            self.column(position, CATEGORY if position in self.categorical else None)
-            for position in range(len(self.names))
-        ]
 
     def matching(self, name: str) -> list[int]:
         """Return the positions of the columns with this name, or else with it in another case."""
@@ -122,39 +114,40 @@ class Table:
     def column(
         self, position: int, like: Kind | None = None, missing: Collection[str] | None = None
     ) -> Column:
-        """Read a column as the kind that fits it, or `like` a training column.
+        """Read a column as the kind that is declared or that fits it, or `like` a training column.
 
-        `missing` lists the missing values of the training table. The table's own list overrules it.
+        `missing` lists the missing values of the training table. The user's list overrules it.
         """
+        conventions = self.conventions
         if like:
-            return self._read_column(position, like, missing)
+            if conventions.missing is None or conventions.detects_missing:
+                conventions = conventions._replace(missing=missing, detects_missing=False)
+            return self._read_column(position, like, conventions)
         if position not in self._inferred:
-            self._inferred[position] = self._read_column(position, None, missing)
+            declared = self.kinds.get(position)
+            self._inferred[position] = self._read_column(position, declared, conventions)
         return self._inferred[position]
 
-    def _read_column(
-        self, position: int, like: Kind | None, missing: Collection[str] | None
-    ) -> Column:
-        name, conventions = self.names[position], self.conventions
-        if conventions.missing is None:
-            conventions = conventions._replace(missing=missing)
+    def _read_column(self, position: int, like: Kind | None, conventions: Conventions) -> Column:
+        name = self.names[position]
         if plain := read_plain_numbers(self.packed[position], conventions, like):
             return Column(name, position, *plain)
         cells = self.cells(position)
         tidied = {cell: tidy(cell, conventions.missing) for cell in set(cells)}
-        text = Column(name, position, CATEGORY, list(map(tidied.get, cells)))
+        if like == CODES:
+            tidied = {cell: plain_code(text) for cell, text in tidied.items()}
+        text = Column(name, position, like or CATEGORY, list(map(tidied.get, cells)))
         try:
-            return text if like == CATEGORY else convert_column(text, conventions, like)
+            return text if like and text.categorical else convert_column(text, conventions, like)
         except CellError as error:
-            cell, problem = error.args
-            raise self.error(text.values.index(cell), position, f"{cell!r:.60} {problem}") from None
+            raise self.error(text, *error.args) from None
 
-    def error(self, row: int, position: int, problem: str) -> DataError:
-        """Make an error that names the source, the row and the column of a cell."""
-        name = f" ({self.names[position]})" if self.header and self.header[position] else ""
-        return DataError(
-            f"{self.source}, {where(self.origins[row])}, column {position + 1}{name}: {problem}"
-        )
+    def error(self, column: Column, value: object, problem: str) -> DataError:
+        """Make an error that names and locates the first cell of a column with some value."""
+        row, position = column.values.index(value), column.position
+        name = f" ({column.name})" if self.header and self.header[position] else ""
+        location = f"{self.source}, {where(self.origins[row])}, column {position + 1}{name}"
+        return DataError(f"{location}: {value!r:.60} {problem}")
 
 
 def where(origin: Origin) -> str:

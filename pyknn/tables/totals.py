@@ -14,7 +14,7 @@ from itertools import filterfalse, islice
 from math import fsum, isclose, isnan
 
 from ..support.errors import DataError
-from .kinds import LONGEST_CELL
+from .kinds import CATEGORY, LONGEST_CELL
 from .storage import pack_cells, unpack_cells
 from .table import Table, where
 
@@ -65,10 +65,11 @@ def _refuse_inner_totals(table: Table) -> None:
         if ("total" in text or "sum" in text) and (label := re.search(_TOTAL_LABEL, text)):
             row = text.count("\0", 0, label.start())
             if _holds_totals(table, row):
+                column = table.column(position, CATEGORY)
                 raise table.error(
-                    row,
-                    position,
-                    "this row holds the totals of others. "
+                    column,
+                    column.values[row],
+                    "marks a row that holds the totals of others. "
                     "Delete all such rows; or if it is data, reword this cell",
                 )
 

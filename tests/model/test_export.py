@@ -136,6 +136,12 @@ def test_text_is_read_as_the_model_reads_it_or_refused(exported):
     assert refusal.startswith("error: price had decimal commas")
 
 
+def test_a_code_may_be_given_as_a_float(exported):
+    model = Model(KNNClassifier(1)).fit([[1, "a"], [2, "b"], [None, "c"]], categorical=1)
+    queries = [[2.0], ["2.00"], [1], [None]]
+    assert exported(model, queries) == model.predict(queries) == ["b", "b", "a", "c"]
+
+
 def test_accents_in_either_form(tmp_path):
     model = Model(KNNClassifier(1)).fit([["Bonn", "a"], ["K\u00f6ln", "b"]])
     export(model, tmp_path / "predictor.py")

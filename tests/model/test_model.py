@@ -123,7 +123,7 @@ def test_the_default_target_and_task():
     [
         ("y", range(5), "classify"),
         ("y", range(6), "regress"),
-        ("class", range(30), "classify"),
+        ("class", range(20), "classify"),
         ("class", [0.5, 1], "regress"),
         ("y", [*range(10, 30)] * 3, "classify"),
         ("y", [*range(26)] * 6, "classify"),

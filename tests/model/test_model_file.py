@@ -1,13 +1,16 @@
 import json
 import math
 import os
+from runpy import run_path
 
 import pytest
 
 import pyknn
 from pyknn import DataError, KNNClassifier, Model, UsageError, explain, read_bitmaps, read_table
+from pyknn.model.export import export
+from pyknn.model.file import checksum
 
-from ..helpers import DIGITS, FIXTURES, PENGUINS
+from ..helpers import DIGITS, FIXTURES, PENGUINS, table
 
 MODELS = [
     (pyknn.KNNClassifier("auto"), "species", "minmax"),
@@ -46,10 +49,52 @@ def test_version_1_files_still_open(name):
     assert predicted[::10] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("name", json.loads((FIXTURES / "v2/predictions.json").read_text()))
-def test_version_2_files_still_open(name):
-    queries, expected = json.loads((FIXTURES / "v2/predictions.json").read_text())[name]
-    assert Model.load(FIXTURES / f"v2/{name}.json").predict(queries) == pytest.approx(expected)
+def saved_predictions(name):
+    """List the models in a file of predictions, each with some queries and what it predicted."""
+    path = FIXTURES / name
+    return [
+        pytest.param(path.with_name(f"{model}.json"), *case, id=f"{path.parent.name}/{model}")
+        for model, case in json.loads(path.read_text("utf-8")).items()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "queries", "expected"),
+    [*saved_predictions("v2/predictions.json"), *saved_predictions("v3/predictions.json")],
+)
+def test_later_files_still_open(path, queries, expected, tmp_path):
+    Model.load(path).save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text())["version"] == 3
+    for model in map(Model.load, [path, tmp_path / "again.json"]):
+        assert model.predict(queries) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("path", "queries", "expected"),
+    [*saved_predictions("v1/spellings.json"), *saved_predictions("v2/spellings.json")],
+)
+def test_old_models_read_categories_as_they_did(path, queries, expected, tmp_path):
+    expected = pytest.approx(expected, rel=1e-12)
+    Model.load(path).save(tmp_path / "again.json")
+    for model in map(Model.load, [path, tmp_path / "again.json"]):
+        assert model.predict(queries) == expected
+        export(model, tmp_path / "predictor.py")
+        assert list(map(run_path(tmp_path / "predictor.py")["predict"], queries)) == expected
+
+
+def test_a_model_keeps_its_missing_values_when_the_queries_declare_others():
+    model = Model.load(FIXTURES / "v2/codes-linear.json")
+    queries = table("@relation r\n@attribute code {NA,x}\n@attribute x real\n@data\nNA,1\n")
+    assert model.predict(queries) == model.predict([[None, 1]]) != model.predict([["x", 1]])
+
+
+def test_keys_that_are_not_needed_are_ignored(saved):
+    expected = Model.load(saved).predict(read_table(PENGUINS))
+    document = json.loads(saved.read_text())
+    del document["checksum"]
+    document["later"] = document["table"]["later"] = {"feature": [1]}
+    saved.write_text(json.dumps(document | {"checksum": checksum(document)}))
+    assert Model.load(saved).predict(read_table(PENGUINS)) == expected
 
 
 @pytest.mark.parametrize("name", ["cosine", "no-intercept"])
@@ -67,7 +112,7 @@ def test_version_1_categories_are_migrated(name, tmp_path):
         (lambda text: "", "not a model"),
         (lambda text: "{}", "not a pyknn model"),
         (lambda text: text.replace('"k": 5', '"k": 3'), "edited"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer pyknn"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "newer pyknn"),
         (lambda text: '{"a":' + "[" * 100_000, "nested past"),
     ],
 )

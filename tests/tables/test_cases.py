@@ -120,7 +120,7 @@ def test_row_names_that_were_saved_again_are_left_out(header, counters, kept):
 
 def test_a_target_of_numbers_and_some_text():
     quantities = [[x, f"{2.5 * x}" if x % 10 else "#DIV/0!"] for x in range(1, 51)]
-    with pytest.raises(DataError, match=r"row 9.*regression needs numbers, not '#DIV/0!'"):
+    with pytest.raises(DataError, match=r"row 9.*'#DIV/0!' is not a number, and regression needs"):
         prepare(quantities)
     with pytest.raises(DataError, match="regression needs numbers"):
         prepare([[x, f"{x}.5" if x > 40 else "<0.5"] for x in range(70)])

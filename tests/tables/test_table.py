@@ -36,7 +36,7 @@ def test_indexing_past_the_end_is_an_index_error(index):
 def test_declared_categories_stay_text_and_are_read_once(monkeypatch):
     table = read("@relation r\n@attribute x real\n@attribute y {0,1}\n@data\n1.5,0\n2,1\n")
     assert table[0] == [1.5, "0"]
-    monkeypatch.delattr(Table, "column")
+    monkeypatch.delattr(Table, "cells")
     assert table[1] == [2.0, "1"]
 
 
