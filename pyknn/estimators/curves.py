@@ -14,15 +14,14 @@ from dataclasses import dataclass, field
 from inspect import signature
 from math import hypot, inf, nan
 from typing import Callable
-from warnings import warn
 
 from ..optimize.curve_loss import CurveLoss
 from ..optimize.formulas import Curve, parse_formula
 from ..optimize.initial_guesses import find_start
-from ..optimize.optimizer import MOST_ITERATIONS, Descent, Trace, minimize
+from ..optimize.optimizer import MOST_ITERATIONS, Descent, Trace, checked_arithmetic, minimize
 from ..search.points import Points
 from ..support.checks import Vector, are_finite, check_count
-from ..support.errors import ConvergenceWarning, DataError, UsageError
+from ..support.errors import DataError, UsageError
 from ..support.text import fold, some_of
 from .base import JSON, IterativeFit, IterativePredictor, Regressor
 
@@ -129,14 +128,14 @@ class CurveRegression(Regressor, IterativePredictor[float]):
         given = [float(start[name]) if name in start else None for name in names]
         loss = CurveLoss(curve, points.columns, targets)
         iterations = check_count("iterations", self.iterations)
-        descent = minimize(loss, find_start(loss, given), iterations, trace)
-        theta = descent.theta
-        if not descent.converged or loss.is_on_plateau(theta):
+        with checked_arithmetic():
+            descent = minimize(loss, find_start(loss, given), iterations, trace)
+            theta = descent.theta
+            errors = {name: loss.standard_error(theta, index) for index, name in enumerate(names)}
+        if loss.is_on_plateau(theta):
             descent = descent._replace(converged=False)
-            message = f"the fit has not converged after {descent.iterations:,} steps"
-            # The levels are this method, `train`, `fit`, and the code that called `fit`.
-            warn(message, ConvergenceWarning, stacklevel=4)
-        errors = {name: loss.standard_error(theta, index) for index, name in enumerate(names)}
+        # The callers are `train`, `fit` and then the user's own code.
+        descent.warn_unless_converged(stacklevel=5)
         rss = hypot(*loss.residuals(theta)) ** 2
         return CurveFit(curve, dict(zip(names, theta)), errors, rss, descent)
 

@@ -17,16 +17,15 @@ from functools import cached_property
 from itertools import chain
 from math import frexp, fsum, ldexp
 from typing import TYPE_CHECKING, ClassVar
-from warnings import warn
 
 from ..optimize.design import Basis, DesignMatrix, list_terms
 from ..optimize.linear_loss import LinearLoss, SquaredLoss
 from ..optimize.losses import split
-from ..optimize.optimizer import MOST_ITERATIONS, Descent, Trace, minimize
+from ..optimize.optimizer import MOST_ITERATIONS, Descent, Trace, checked_arithmetic, minimize
 from ..optimize.textbook import textbook_descent
 from ..search.points import Points
 from ..support.checks import Vector, are_finite, check_count, check_size
-from ..support.errors import ConvergenceWarning, DataError, UsageError
+from ..support.errors import DataError, UsageError
 from ..support.sequences import extent
 from .base import JSON, Contribution, IterativeFit, IterativePredictor, Regressor, Target
 
@@ -37,7 +36,7 @@ HIGHEST_DEGREE = 50
 
 if TYPE_CHECKING:
     # These are the bases, degree, weights and descent of a `LinearFit`.
-    FitFields = tuple[list[Basis], int, list[list[float]], Descent]
+    FitFields = tuple[list[Basis], int, list[Vector], Descent]
 
 
 def term_values(point: Vector, bases: Sequence[Basis], degree: int) -> dict[int, float]:
@@ -58,12 +57,12 @@ def term_values(point: Vector, bases: Sequence[Basis], degree: int) -> dict[int,
                 terms.update(enumerate(frequencies, index))
             index += len(frequencies)
         else:
-            terms[index] = scaled = (value - centre) / spread
-            index += 1
-            if degree > 1:  # Most models have degree 1, and even an empty loop takes time.
-                for _ in range(1, degree):
-                    terms[index] = terms[index - 1] * scaled
-                    index += 1
+            scaled = (value - centre) / spread
+            power = 1.0
+            for _ in range(degree):
+                power *= scaled
+                terms[index] = power
+                index += 1
     return terms
 
 
@@ -94,7 +93,7 @@ class LinearFit(IterativeFit[Target]):
 
     bases: list[Basis]
     degree: int
-    weights: list[list[float]]
+    weights: list[Vector]
     descent: Descent
 
     def scores(self, point: Vector) -> list[float]:
@@ -216,20 +215,19 @@ class LinearModel(IterativePredictor[Target]):
     def _find_weights(self, loss: LinearLoss, trace: Trace | None) -> FitFields:
         """Minimise a loss, and return the fields of a `LinearFit`."""
         iterations = check_count("iterations", self.iterations)
-        if self.learning_rate is None:
-            descent = minimize(loss, [0.0] * loss.parameters, iterations, trace)
-            loss.check_minimum(descent.theta)
-            if not descent.converged:
-                message = f"the fit has not converged after {descent.iterations:,} steps"
+        with checked_arithmetic():
+            if self.learning_rate is None:
+                start = [0.0] * len(loss.design.columns) * loss.equations
+                descent = minimize(loss, start, iterations, trace)
+                loss.check_minimum(descent)
                 # The callers are `learn`, `train`, `fit` and then the user's own code.
-                warn(message, ConvergenceWarning, stacklevel=5)
-        else:
-            rate = check_size("learning_rate", self.learning_rate, zero=False)
-            descent = textbook_descent(loss, rate, iterations, trace)
-        # A model without an intercept is stored with an intercept of 0.
-        padding = [] if self.intercept else [0.0]
-        weights = [[*padding, *part] for part in split(descent.theta, loss.equations)]
-        dropped = [index + len(padding) - 1 for index in descent.dropped]
+                descent.warn_unless_converged(stacklevel=6)
+            else:
+                rate = check_size("learning_rate", self.learning_rate, zero=False)
+                descent = textbook_descent(loss, rate, iterations, trace)
+        weights = split(descent.theta, loss.equations)
+        # The coefficients are numbered from 0, and do not include the intercept.
+        dropped = [term - 1 for term in descent.dropped if term]
         return loss.design.bases, loss.design.degree, weights, descent._replace(dropped=dropped)
 
     def _read_weights(self, state: JSON, points: Points) -> FitFields:

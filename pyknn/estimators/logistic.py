@@ -84,8 +84,7 @@ class LogisticRegression(LinearModel[Target], Classifier[Target]):
         classes = sorted(set(as_labels(targets)))
         if not 2 <= len(classes) <= MOST_CLASSES:
             raise DataError(f"logistic takes 2 to {MOST_CLASSES} classes, not {len(classes):,}")
-        code_of = {label: code for code, label in enumerate(classes)}
-        codes = [code_of[label] for label in targets]
+        codes = list(map(classes.index, targets))
         row_weights = take(class_weights(codes), codes) if self.balance else None
         loss = LogLoss(self._design_matrix(points), codes, row_weights)
         return LogisticFit(*self._find_weights(loss, trace), classes)

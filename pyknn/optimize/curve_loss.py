@@ -17,7 +17,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, starmap
+from itertools import starmap
 from math import dist, hypot, inf, sqrt
 from operator import sub
 
@@ -34,8 +34,6 @@ DIFFERENCE_STEP = 6e-6
 DERIVATIVE_NOISE = 1000
 # The relative rounding error of a curve's value.
 VALUE_ROUNDING = 1e-15
-# The linear parameters are identified by a vote among this many values of theta.
-LINEARITY_VOTES = 9
 
 
 @dataclass(eq=False)
@@ -50,9 +48,14 @@ class CurveLoss(Loss):
     columns: Sequence[Vector]
     targets: Vector
 
+    # The Jacobian changes with theta, so a Hessian serves for only one step.
+    hessian_spacing = 1
+
     def __post_init__(self) -> None:
         self.rows = len(self.targets)
         self.target_norm = hypot(*self.targets)
+        # Rounding leaves about this much cost even in a perfect fit.
+        self.tolerance = (VALUE_ROUNDING * self.target_norm) ** 2 / self.rows
         self.linear: list[int] = []
         self._jacobian_theta: Vector = ()
 
@@ -80,7 +83,7 @@ class CurveLoss(Loss):
         derivative. Nothing is subtracted, so no digits are lost. For example, (3 + ih)^2 has the
         imaginary part 6h, and the derivative of p^2 at 3 is 6.
         """
-        step = COMPLEX_STEP * (abs(theta[index]) or 1)
+        step = COMPLEX_STEP * abs(theta[index]) or COMPLEX_STEP
         moved = with_entry(theta, index, complex(theta[index], step))
         with suppress(ArithmeticError, ValueError, TypeError):
             if self.curve.complex_function:
@@ -90,7 +93,7 @@ class CurveLoss(Loss):
 
     def _central_difference(self, theta: Vector, index: int) -> list[float]:
         """Estimate the derivatives as (f(p + h) - f(p - h)) / 2h."""
-        step = DIFFERENCE_STEP * (abs(theta[index]) or 1)
+        step = DIFFERENCE_STEP * abs(theta[index]) or DIFFERENCE_STEP
         above = self.residuals(with_entry(theta, index, theta[index] + step))
         below = self.residuals(with_entry(theta, index, theta[index] - step))
         return [change / (2 * step) for change in map(sub, above, below)]
@@ -114,14 +117,6 @@ class CurveLoss(Loss):
         noise = DERIVATIVE_NOISE / (1 if self.curve.complex_function else DIFFERENCE_STEP)
         return Hessian(columns, [0.0] * len(columns), [noise] * len(columns))
 
-    def hessian_lifetime(self, step: int) -> float:
-        """The Jacobian changes with theta, so a Hessian serves for only one step."""
-        return 1
-
-    def tolerance(self, cost: float) -> float:
-        """Ignore a tiny share of the cost, and the cost that rounding leaves in a perfect fit."""
-        return 1e-19 * cost + (VALUE_ROUNDING * self.target_norm) ** 2 / self.rows
-
     def cost_increase(self, theta: list[float], trial: list[float], cost: float) -> float:
         """Return the rise in cost from theta to trial, or infinity if the step is too long.
 
@@ -130,23 +125,28 @@ class CurveLoss(Loss):
         half of what they were.
         """
         for index, column in enumerate(self.jacobian(theta)):
-            is_long = index not in self.linear and abs(trial[index] - theta[index]) > abs(
-                theta[index]
-            )
-            if is_long and dist(column, self.derivatives(trial, index)) > hypot(*column) / 2:
+            is_long = abs(trial[index] - theta[index]) > abs(theta[index])
+            if (
+                is_long
+                and index not in self.linear
+                and not self._is_close(column, trial, index, 0.5)
+            ):
                 return inf
-        increase = self.cost(trial) - cost
-        rounding = VALUE_ROUNDING * self.target_norm * sqrt(cost / self.rows)
-        return increase if abs(increase) > rounding else 0
+        return self.cost(trial) - cost
+
+    def _is_close(self, column: Vector, theta: Vector, index: int, share: float) -> bool:
+        """Say whether a parameter's derivatives at theta are within some share of `column`."""
+        return dist(column, self.derivatives(theta, index)) <= share * hypot(*column)
 
     def find_linear(self, thetas: Iterable[list[float]]) -> list[int]:
-        """Return the indexes of the linear parameters, by a vote among some values of theta.
+        """Return the indexes of the linear parameters, judged at the first suitable theta.
 
-        A theta at which some parameter has no effect shows nothing, and so has no vote.
+        A theta at which some parameter has no effect shows nothing about that parameter.
         """
-        voters = (theta for theta in thetas if min(starmap(hypot, self.jacobian(theta))) > 1e-200)
-        votes = list(map(self._linear_at, islice(voters, LINEARITY_VOTES)))
-        return max(votes, key=votes.count, default=[])
+        for theta in thetas:
+            if min(starmap(hypot, self.jacobian(theta))) > 1e-200:
+                return self._linear_at(theta)
+        return []
 
     def _linear_at(self, theta: list[float]) -> list[int]:
         """Return parameters that can all be changed without changing their derivatives.
@@ -159,11 +159,7 @@ class CurveLoss(Loss):
         for index, value in enumerate(theta):
             # The new value is arbitrary, but it must differ from the old one.
             trial = with_entry(changed, index, 1.7 * value or 1)
-            if all(
-                dist(jacobian[other], self.derivatives(trial, other))
-                < 1e-8 * hypot(*jacobian[other])
-                for other in [*linear, index]
-            ):
+            if all(self._is_close(jacobian[each], trial, each, 1e-8) for each in [*linear, index]):
                 linear.append(index)
                 changed = trial
         return linear
@@ -171,10 +167,6 @@ class CurveLoss(Loss):
     def project(self, theta: list[float]) -> list[float]:
         """Do variable projection: set the linear parameters by one step of least squares."""
         theta = list(theta)
-        # From a fit that is worse than predicting 0, the step would lose digits by cancellation.
-        if self.cost(theta) > squared_error(self.targets):
-            for index in self.linear:
-                theta[index] = 0.0
         if self.linear and self.cost(theta) < inf:
             residuals = self.residuals(theta)
             columns = [self.derivatives(theta, index) for index in self.linear]
@@ -197,18 +189,18 @@ class CurveLoss(Loss):
     def standard_error(self, theta: list[float], index: int) -> float | None:
         """Return one parameter's standard error, or None if the data cannot determine it.
 
-        It is the residual standard deviation, divided by the length of the part of the parameter's
-        Jacobian column that the other columns cannot reproduce. That equals the usual formula,
-        which takes the diagonal of the inverse of J'J, but it loses fewer digits.
+        It is the residual standard deviation, times the root of the parameter's diagonal entry in
+        the inverse of J'J. Its column is put last, so that it is dropped, and its entry is 0, if
+        the other columns can reproduce it.
         """
         others = list(self.jacobian(theta))
         column = others.pop(index)
-        factors = Preconditioner(self._gauss_newton([*others, column]))
+        inverse = Preconditioner(self._gauss_newton([*others, column]))
+        entry = inverse.solve([0] * len(others) + [1])[-1]
         degrees_of_freedom = self.rows - len(theta)
-        if len(others) in factors.dropped or degrees_of_freedom < 1:
-            return None
-        deviation = hypot(*self.residuals(theta)) / sqrt(degrees_of_freedom)
-        return deviation / factors.last_residual_norm()
+        if 0 < entry < inf and degrees_of_freedom > 0:
+            return hypot(*self.residuals(theta)) * sqrt(entry / degrees_of_freedom)
+        return None
 
 
 def with_entry(theta: Sequence[Number], index: int, value: Number) -> list[Number]:

@@ -3,10 +3,10 @@
 
 from __future__ import annotations
 
-from array import array
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from math import dist, fsum, hypot
+from math import dist, fsum
 from operator import mul
 from typing import NamedTuple
 
@@ -47,7 +47,8 @@ class DesignMatrix:
 
     A *dense* term has its values in `columns`. A *sparse* term is 0 in nearly every row, so its
     column is left empty, and `sparse` lists the rows in which it is 1. A term that is 0 in every
-    row, such as a constant feature once it is centred, has only an empty column.
+    row has only an empty column, so its weight stays at 0. A constant feature is such a term once
+    it is centred, and so is the first term of a model with no intercept.
 
     >>> design = DesignMatrix([[1, 2, 3]], [Basis(2, 1, [])], 2, True, l2=0, allow_sparse=True)
     >>> design.rows
@@ -66,8 +67,8 @@ class DesignMatrix:
         self.bases = bases
         self.degree = degree
         self.height = len(features[0])
-        self.columns: list[Vector] = [(1.0,) * self.height] if intercept else []
-        self.sparse: dict[int, array[int]] = {}
+        self.columns: list[Vector] = [(1.0,) * self.height if intercept else ()]
+        self.sparse: dict[int, list[int]] = defaultdict(list)
         for feature, (centre, spread, frequencies) in zip(features, bases):
             categories = len(frequencies)
             if allow_sparse and categories > MOST_DENSE_CATEGORIES:
@@ -79,17 +80,16 @@ class DesignMatrix:
                 self._add_powers(feature, centre, spread)
 
         # Subtracting a centre shrinks the values, but not the rounding error that they came with.
-        terms = list_terms(bases, degree)[0 if intercept else 1 :]
         self.error_factors = [
             min(1 + abs(centre) / spread, MOST_MAGNIFICATION) if power == 1 else 1
-            for power, centre, spread in terms
+            for power, centre, spread in list_terms(bases, degree)
         ]
         # Standardising a term would multiply its weight by its standard deviation. So scaling its
         # penalty by its variance gives the fit that standardised terms would have.
-        self.penalties = [l2 and l2 * self._variance(term) for term in range(len(terms))]
-        self.squared_norms = [hypot(*column) ** 2 for column in self.columns]
+        self.penalties = [l2 and l2 * self._variance(column) for column in self.columns]
         for term, rows in self.sparse.items():
-            self.squared_norms[term] = len(rows)
+            frequency = len(rows) / self.height
+            self.penalties[term] = l2 * frequency * (1 - frequency)
         self.dense = [term for term, column in enumerate(self.columns) if column]
         dense_columns = take(self.columns, self.dense)
         self.rows = list(zip(*dense_columns)) or [()] * self.height
@@ -105,19 +105,14 @@ class DesignMatrix:
 
     def _add_sparse_one_hot(self, codes: Vector, categories: int, drop_last: bool) -> None:
         """One-hot columns add up to the intercept's, so with no penalty the last is redundant."""
-        groups = [array("l") for _ in range(categories)]
-        for row, code in enumerate(codes):
-            groups[int(code)].append(row)
-        if drop_last:
-            groups.pop()
-        self.sparse.update(enumerate(groups, len(self.columns)))
+        first = len(self.columns)
         self.columns += [()] * categories
+        for row, code in enumerate(codes):
+            self.sparse[first + int(code)].append(row)
+        if drop_last:
+            self.sparse.pop(first + categories - 1, None)
 
-    def _variance(self, term: int) -> float:
-        if term in self.sparse:
-            frequency = len(self.sparse[term]) / self.height
-            return frequency * (1 - frequency)
-        column = self.columns[term]
+    def _variance(self, column: Vector) -> float:
         mean = fsum(column) / self.height
         return dist(column, [mean] * len(column)) ** 2 / self.height
 
@@ -133,5 +128,5 @@ class DesignMatrix:
         """Return the product X'v, which is each column's dot product with the values."""
         totals = dict(zip(self.dense, self._dot_columns(values)))
         for term, rows in self.sparse.items():
-            totals[term] = fsum(take(values, rows))
+            totals[term] = sum(take(values, rows))
         return [totals.get(term, 0.0) for term in range(len(self.columns))]

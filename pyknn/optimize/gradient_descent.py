@@ -44,8 +44,9 @@ def gradient_descent(
             if not hypot(*loss.last_gradient) >= tolerance:  # This also stops at NaN.
                 break
 
-    descent = record_descent(path(), start, cost, trace)
-    return descent._replace(converged=hypot(*loss.last_gradient) < tolerance)
+    descent = record_descent(path(), start, cost or loss.cost, trace if cost else None)
+    converged = hypot(*loss.last_gradient) < tolerance
+    return descent._replace(converged=converged, history=descent.history if cost else [])
 
 
 @dataclass
@@ -55,6 +56,9 @@ class _GradientOnlyLoss(Loss):
     function: Gradient
     start: Vector
     last_gradient: Vector = ()
+
+    # This is large but finite, so the Hessian is guessed again only where the loss is not convex.
+    hessian_spacing = MOST_ITERATIONS
 
     def cost(self, theta: list[float]) -> float:
         return 0
@@ -77,7 +81,3 @@ class _GradientOnlyLoss(Loss):
         """Guess the curvature that makes the step's length 1 plus the distance from the start."""
         curvature = hypot(*self.last_gradient) / (1 + dist(theta, self.start))
         return [Hessian([()] * len(theta), [curvature] * len(theta))]
-
-    def hessian_lifetime(self, step: int) -> float:
-        """Keep the guess for long, but not for ever, so that it is renewed if the descent fails."""
-        return MOST_ITERATIONS

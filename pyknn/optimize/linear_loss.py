@@ -4,13 +4,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, cycle
+from itertools import chain
 from math import hypot
-from operator import sub
+from operator import mul, sub
 
-from ..core.descent import Vector, squared_error
+from ..core.descent import Vector, dot, squared_error
+from ..support.sequences import take
 from .design import DesignMatrix
 from .losses import Loss, split
+from .optimizer import Descent
 from .preconditioning import Hessian
 
 # With more dense terms than this, a penalised fit uses only the diagonal of its Hessian.
@@ -30,10 +32,13 @@ class LinearLoss(Loss):
     def __init__(self, design: DesignMatrix, equations: int) -> None:
         self.design = design
         self.equations = equations
-        self.parameters = equations * len(design.columns)
         self.rows = design.height
-        self.is_penalised = any(design.penalties)
-        self.is_diagonal = self.is_penalised and len(design.dense) > MOST_FACTORISED_TERMS
+        self.penalties = design.penalties * equations
+        self.is_penalised = any(self.penalties)
+        # The Hessian is built from these columns. An empty one gets only a diagonal entry.
+        self.factorised = design.columns
+        if self.is_penalised and len(design.dense) > MOST_FACTORISED_TERMS:
+            self.factorised = [()] * len(design.columns)
         self._cached_theta: Vector = ()
 
     def loss_and_residuals(self, scores: list[list[float]]) -> tuple[float, Sequence[Vector]]:
@@ -53,31 +58,32 @@ class LinearLoss(Loss):
 
     def cost(self, theta: list[float]) -> float:
         self.residuals(theta)
-        pairs = zip(cycle(self.design.penalties), theta)
-        ridge = sum(penalty * weight * weight for penalty, weight in pairs if penalty)
+        ridge = dot(list(map(mul, self.penalties, theta)), theta)
         return self._mean_loss + ridge / (2 * self.rows)
 
     def gradient(self, theta: list[float]) -> list[float]:
         """Return (X' residuals + penalty * weight) / rows, for each equation in turn."""
         totals = chain(*map(self.design.transpose_times, self.residuals(theta)))
-        parts = zip(totals, cycle(self.design.penalties), theta)
+        parts = zip(totals, self.penalties, theta)
         return [(total + penalty * weight) / self.rows for total, penalty, weight in parts]
 
-    def penalised_hessian(self, columns: Sequence[Vector] | None, mean_curvature: float) -> Hessian:
-        """Add the penalty to the Hessian of some columns.
+    def penalised_hessian(self, columns: Sequence[Vector], curvatures: Vector) -> Hessian:
+        """Return X'WX plus the penalties, given the columns of sqrt(W) X and the diagonal of W.
 
-        An empty column gets only a diagonal entry, as if every row had the mean curvature.
-        If `columns` is None, they are all empty.
+        A term that is not factorised gets only a diagonal entry, the sum of curvature * term^2 over
+        the rows. That is exact for a sparse term. A dense term's uses the mean curvature.
         """
-        design = self.design
-        columns = columns or [()] * len(design.columns)
+        mean_curvature = sum(curvatures) / self.rows
+        terms = zip(self.factorised, self.design.columns, self.penalties)
         diagonal = [
-            penalty if column else penalty + mean_curvature * square
-            for column, penalty, square in zip(columns, design.penalties, design.squared_norms)
+            penalty if factorised else penalty + mean_curvature * hypot(*column) ** 2
+            for factorised, column, penalty in terms
         ]
-        return Hessian(columns, diagonal, design.error_factors)
+        for term, rows in self.design.sparse.items():
+            diagonal[term] += sum(take(curvatures, rows))
+        return Hessian(columns, diagonal, self.design.error_factors)
 
-    def check_minimum(self, theta: list[float]) -> None:
+    def check_minimum(self, descent: Descent) -> None:
         """Raise a FitError if the end of a descent shows that the loss has no minimum."""
 
 
@@ -89,14 +95,11 @@ class SquaredLoss(LinearLoss):
     def __init__(self, design: DesignMatrix, targets: Vector) -> None:
         super().__init__(design, equations=1)
         self.targets = targets
+        self.tolerance = (PREDICTION_TOLERANCE * hypot(*targets)) ** 2 / self.rows
 
     def loss_and_residuals(self, scores: list[list[float]]) -> tuple[float, Sequence[Vector]]:
         residuals = list(map(sub, scores[0], self.targets))
         return squared_error(residuals), [residuals]
 
     def hessian(self, theta: list[float]) -> list[Hessian]:
-        columns = None if self.is_diagonal else self.design.columns
-        return [self.penalised_hessian(columns, mean_curvature=1)]
-
-    def tolerance(self, cost: float) -> float:
-        return (PREDICTION_TOLERANCE * hypot(*self.targets)) ** 2 / self.rows
+        return [self.penalised_hessian(self.factorised, curvatures=[1] * self.rows)]

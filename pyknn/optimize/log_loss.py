@@ -3,19 +3,18 @@
 
 from __future__ import annotations
 
-from bisect import bisect
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
-from itertools import accumulate, compress, repeat
+from itertools import repeat
 from math import exp, fsum, hypot, log, sqrt
-from operator import getitem, mul, sub, truediv
+from operator import add, getitem, mul, sub, truediv
+from random import Random
 
 from ..core.descent import Vector
 from ..support.errors import FitError
 from ..support.sequences import take
 from .design import DesignMatrix
 from .linear_loss import LinearLoss
+from .optimizer import Descent
 from .preconditioning import Hessian, Preconditioner
 
 # A penalised fit has converged when the summed loss would fall by less than this.
@@ -23,11 +22,8 @@ from .preconditioning import Hessian, Preconditioner
 LOG_LOSS_TOLERANCE = 1e-11
 # A row whose residual is smaller than this is taken to be classified with certainty.
 CERTAIN_RESIDUAL = 1e-5
-# A penalised fit estimates its Hessian from a sample of this many rows for each term.
-SAMPLE_ROWS_PER_TERM = 20
-# With more rows than this for each pair of terms, a pass over the rows costs more than a Hessian.
-# It then pays to include the sparse terms in the Hessian in full, which saves steps.
-ROWS_PER_TERM_PAIR = 2
+# A penalised fit estimates its Hessian from a sample of about this many rows for each term.
+SAMPLE_ROWS_PER_TERM = 30
 
 
 def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
@@ -42,7 +38,7 @@ def softmax(scores: Sequence[Vector]) -> tuple[list[list[float]], list[float]]:
     highest = list(map(max, *scores))
     exponentials = [list(map(exp, map(sub, column, highest))) for column in scores]
     totals = list(map(sum, zip(*exponentials)))
-    log_sums = [top + log(total) for top, total in zip(highest, totals)]
+    log_sums = list(map(add, highest, map(log, totals)))
     return [list(map(truediv, column, totals)) for column in exponentials], log_sums
 
 
@@ -53,6 +49,9 @@ class LogLoss(LinearLoss):
     the first of two classes always scores 0, which makes softmax the sigmoid of the other's score.
     """
 
+    # The Hessian changes less and less as the descent nears the minimum.
+    hessian_spacing = 2
+
     def __init__(
         self, design: DesignMatrix, codes: Sequence[int], row_weights: Vector | None
     ) -> None:
@@ -62,9 +61,13 @@ class LogLoss(LinearLoss):
         self.row_weights = row_weights
         # The sigmoid's derivative is at most 1/4, and softmax's Jacobian has a norm of at most 1/2.
         self.greatest_curvature = max(row_weights or [1]) / (4 if classes == 2 else 2)
-        self.is_long = self.rows > ROWS_PER_TERM_PAIR * len(design.columns) ** 2
-        # These sparse terms get a full column in the Hessian. The others get a diagonal entry.
-        self.sampled_sparse = design.sparse if self.is_penalised and self.is_long else {}
+        # With no penalty, an outlier can make the predicted decrease tiny long before the minimum.
+        # The descent then goes on until only rounding error is left.
+        if self.is_penalised:
+            self.tolerance = LOG_LOSS_TOLERANCE / self.rows
+        # A row's leverage is its share of each column's sum of squares, added over the columns.
+        norms = [hypot(*column) or 1 for column in design.columns if column]
+        self._leverages = [hypot(*map(truediv, row, norms)) ** 2 for row in design.rows]
 
     def loss_and_residuals(self, scores: list[list[float]]) -> tuple[float, Sequence[Vector]]:
         """A residual is the probability of a class, less 1 if it is the row's true class."""
@@ -87,74 +90,40 @@ class LogLoss(LinearLoss):
             # A residual's size is the row's weight times either p or 1 - p.
             pairs = zip(map(abs, residuals), self.row_weights or repeat(1))
             curvatures = [size * (1 - size / weight) for size, weight in pairs]
-            columns = None if self.is_diagonal else self._weighted_columns(curvatures)
-            blocks.append(self.penalised_hessian(columns, sum(curvatures) / self.rows))
+            blocks.append(self._weighted_hessian(curvatures))
         return blocks
 
-    def _weighted_columns(self, curvatures: list[float]) -> list[Vector]:
-        """Return the columns of sqrt(W) X. A penalised fit needs only a sample of their rows."""
-        if self.is_penalised and any(curvatures):
-            weight_of = self._importance_sample(curvatures)
-        else:
-            weight_of = dict(compress(enumerate(curvatures), curvatures))
-        rows = list(weight_of)
-        roots = list(map(sqrt, weight_of.values()))
-        columns = [take(column, rows) if column else () for column in self.design.columns]
-        for term, ones in self.sampled_sparse.items():
-            columns[term] = list(map(set(ones).__contains__, rows))
-        return [tuple(map(mul, column, roots)) for column in columns]
+    def _weighted_hessian(self, curvatures: Vector) -> Hessian:
+        """Return X'WX, as the columns of sqrt(W) X. A penalised fit samples their rows.
 
-    def _importance_sample(self, curvatures: list[float]) -> dict[int, float]:
-        """Pick rows in proportion to their effect on the Hessian, and return each one's weight.
-
-        A row's effect is its curvature times its leverage. The sampling is systematic: it walks
-        along the running total of the effects, and picks the row that it finds at each stride.
-        Each pick then stands for one stride's worth of effect.
+        This is importance sampling. A row's effect on the Hessian is its curvature times its
+        leverage. A row whose effect is a tenth of the threshold is kept one time in ten, and then
+        counts ten times. Every row above the threshold is kept.
         """
-        totals = list(accumulate(map(mul, curvatures, self._leverages)))
-        terms = len(self.design.columns if self.is_long else self.design.dense)
-        size = SAMPLE_ROWS_PER_TERM * terms or 1
-        stride = totals[-1] / size
-        picks = Counter(bisect(totals, pick * stride) for pick in range(size))
-        return {row: stride * count / self._leverages[row] for row, count in picks.items()}
+        random = Random(0).random
+        threshold = sum(curvatures) / self.rows / SAMPLE_ROWS_PER_TERM if self.is_penalised else 0
+        rows, roots = [], []
+        for row, effect in enumerate(map(mul, curvatures, self._leverages)):
+            if effect > threshold * random():
+                rows.append(row)
+                roots.append(sqrt(curvatures[row] * max(1, threshold / effect)))
+        sample = [column and take(column, rows) for column in self.factorised]
+        columns = [tuple(map(mul, column, roots)) for column in sample]
+        return self.penalised_hessian(columns, curvatures)
 
-    @cached_property
-    def _leverages(self) -> list[float]:
-        """Estimate how unusual each row is, by its squared length with all terms scaled alike."""
-        squares = take(self.design.squared_norms, self.design.dense)
-        factors = [sqrt(self.rows / (square or 1)) for square in squares]
-        leverages = [1 + hypot(*map(mul, row, factors)) ** 2 for row in self.design.rows]
-        for rows in self.sampled_sparse.values():
-            for row in rows:
-                leverages[row] += self.rows / len(rows)
-        return leverages
-
-    def hessian_lifetime(self, step: int) -> float:
-        """The Hessian changes less and less as the descent nears the minimum."""
-        return max(1, step // 2)
-
-    def tolerance(self, cost: float) -> float:
-        """With no penalty, an outlier can make the predicted decrease tiny, far too early."""
-        return (LOG_LOSS_TOLERANCE if self.is_penalised else LOG_LOSS_TOLERANCE**2) / self.rows
-
-    def check_minimum(self, theta: list[float]) -> None:
+    def check_minimum(self, descent: Descent) -> None:
         """Detect perfect separation, where the loss falls for ever as the weights grow.
 
         With no penalty, only the rows that are still uncertain hold the weights back. If they
-        have a lower rank than all the rows, the weights are free to grow in some direction.
+        determine fewer weights than all the rows do, some weights are free to grow.
         """
         if self.is_penalised:
             return
-        full_rank = self._rank([True] * self.rows)
-        for residuals in self.residuals(theta):
-            if self._rank([abs(residual) > CERTAIN_RESIDUAL for residual in residuals]) < full_rank:
+        for residuals in self.residuals(descent.theta):
+            is_uncertain = [abs(residual) > CERTAIN_RESIDUAL for residual in residuals]
+            undetermined = Preconditioner(self._weighted_hessian(is_uncertain)).dropped
+            if len(undetermined) > len(descent.dropped):
                 raise FitError(
                     "no finite optimum exists: a class can be separated perfectly, so with l2=0 "
                     "the weights would grow for ever. Use an l2 above 0"
                 )
-
-    def _rank(self, is_chosen: list[bool]) -> int:
-        """Count the terms that are linearly independent on the chosen rows."""
-        columns = [tuple(compress(column, is_chosen)) for column in self.design.columns]
-        dense_rank = len(Preconditioner(Hessian(columns, [0] * len(columns))).basis)
-        return dense_rank + sum(any(take(is_chosen, rows)) for rows in self.design.sparse.values())

@@ -21,6 +21,11 @@ class Loss:
     """
 
     rows = 1
+    # The descent has converged when a Newton step would lower the cost by no more than this.
+    tolerance = 0.0
+    # The Hessian found at step n is reused until step (n + 1) times this. So 1 renews it at every
+    # step, 2 renews it less and less often, and infinity never does.
+    hessian_spacing = inf
 
     def cost(self, theta: list[float]) -> float:
         """Return the value of the loss."""
@@ -33,14 +38,6 @@ class Loss:
     def hessian(self, theta: list[float]) -> list[Hessian]:
         """Return the Hessian, or an approximation to it, as one diagonal block per equation."""
         raise NotImplementedError
-
-    def hessian_lifetime(self, step: int) -> float:
-        """Return the number of steps for which a Hessian computed at this step may be reused."""
-        return inf
-
-    def tolerance(self, cost: float) -> float:
-        """Return the predicted decrease in the cost at which the descent has converged."""
-        return 0
 
     def project(self, theta: list[float]) -> list[float]:
         """Improve the end of a step, if some of the parameters can be solved for exactly."""
@@ -78,18 +75,16 @@ def products(vectors: Sequence[Vector], quick: bool) -> Callable[[Vector], list[
 
     def by_cosines(other: Vector) -> list[float]:
         length = hypot(*other)
-        ratio = length / longest
-        if ratio < 1e-300:
-            return [0.0] * len(vectors)
+        ratio = length / longest or 1
         if 0.03 < ratio < 30:  # The lengths are close enough to save the time of rescaling.
             ratio = 1
         else:
             other = [value / ratio for value in other]
         distances = map(dist, vectors, repeat(tuple(other)))
         other_square = (length / ratio) ** 2
-        factor = ratio / 2
+        half_ratio = ratio / 2
         return [
-            (square + other_square - distance * distance) * factor
+            (square + other_square - distance * distance) * half_ratio
             for square, distance in zip(squares, distances)
         ]
 

@@ -10,21 +10,26 @@ L-BFGS is a quasi-Newton method. Each iteration of the loop in core/descent.py d
 3. Do a backtracking line search, which halves the step until it does not raise the cost. Each
    halving also damps the next Hessian, which turns its step towards the plain gradient.
 
-It stops when the Newton step predicts no further decrease in the cost. If a loss asks for a new
-Hessian at every step, no past steps are used, and the method is Levenberg-Marquardt.
+It stops when the Newton step predicts no further decrease in the cost. Rounding error may keep it
+from getting that far, so each step that fails to lower the cost loosens the tolerance.
+
+If a loss asks for a new Hessian at every step, no past steps are used, and the method is
+Levenberg-Marquardt.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import contextmanager
+from itertools import chain
 from math import inf, isfinite
 from operator import sub
 from typing import Any, Callable, NamedTuple
+from warnings import warn
 
 from ..core.descent import Vector, descend, dot
-from ..support.errors import FitError
+from ..support.errors import ConvergenceWarning, Error, FitError
 from ..support.progress import listener
 from .losses import Cost, Loss, split
 from .preconditioning import Preconditioner
@@ -36,7 +41,7 @@ MOST_ITERATIONS = 10_000
 # After n iterations, the history records the cost once in every n // 50 iterations.
 HISTORY_DENSITY = 50
 # L-BFGS remembers this many of the latest steps.
-REMEMBERED_STEPS = 20
+REMEMBERED_STEPS = 40
 # The line search gives up after halving a step this many times.
 MOST_HALVINGS = 40
 # A rejected step raises the damping to at least this, and to at most its reciprocal.
@@ -45,12 +50,12 @@ LEAST_DAMPING = 1e-3
 DAMPING_GROWTH = 4
 # Each iteration divides the damping by this.
 DAMPING_DECAY = 5
-# A change of less than this share of the cost may be only rounding error.
+# A rise of less than this share of the cost may be only rounding error.
 COST_ROUNDING = 1e-13
-# The descent stops after this many consecutive steps without progress.
-PATIENCE = 5
-# A descent that stops making progress has converged if only this share of the cost is left to gain.
-STALLED_TOLERANCE = 1e-10
+# At first, the descent has converged if only this share of the cost is left to gain.
+TIGHTEST_TOLERANCE = 1e-19
+# That share grows tenfold with each step that fails to lower the cost. Past this, descent gives up.
+LOOSEST_TOLERANCE = 2e-10
 
 
 class Descent(NamedTuple):
@@ -65,6 +70,12 @@ class Descent(NamedTuple):
     converged: bool
     history: list[tuple[int, float]]
     dropped: Sequence[int] = ()
+
+    def warn_unless_converged(self, stacklevel: int) -> None:
+        """Issue a ConvergenceWarning if it is due. `stacklevel` counts from this method."""
+        if not self.converged:
+            message = f"the fit has not converged after {self.iterations:,} steps"
+            warn(message, ConvergenceWarning, stacklevel)
 
     def to_json(self) -> dict[str, object]:
         """Return what a model file records of the descent."""
@@ -102,15 +113,13 @@ class Optimizer:
         self._memory: deque[tuple[Vector, Vector, float]] = deque(maxlen=REMEMBERED_STEPS)
         self._last_theta: Vector = ()
         self._last_gradient: Vector = ()
-        # A step makes progress if it lowers the cost, or predicts a smaller decrease than any yet.
-        self._smallest_decrease = inf
-        self._stalled_steps = 0
+        self._relative_tolerance = TIGHTEST_TOLERANCE
 
     def path(self, start: Vector, iterations: int) -> Iterator[list[float]]:
         """Yield theta after each step, until the descent converges or stalls."""
         for theta in descend(self.loss.gradient, start, self.step, iterations):
             yield theta
-            if self.converged or self._stalled_steps >= PATIENCE:
+            if self.converged or self._relative_tolerance > LOOSEST_TOLERANCE:
                 break
 
     def step(self, theta: list[float], gradient: Vector) -> list[float]:
@@ -120,20 +129,15 @@ class Optimizer:
         if self._iteration >= self._expiry:
             self._precondition(theta)
         direction = self._search_direction(gradient)
-        tolerance = self.loss.tolerance(cost)
-        if self._stalled_steps == PATIENCE - 1:
-            tolerance += STALLED_TOLERANCE * cost
+        tolerance = self.loss.tolerance + self._relative_tolerance * cost
+        # If the loss were quadratic, a full step would lower it by half of direction . gradient.
         if dot(direction, gradient) / 2 <= tolerance and self._expiry < inf:
             # A damped or outdated Hessian can understate the decrease, so check with a new one.
             self._damping = 0
             self._precondition(theta)
             direction = self._search_direction(gradient)
-        # This is how much a full step would lower the cost, if the loss were quadratic.
-        decrease = dot(direction, gradient) / 2
-        self.converged = decrease <= tolerance
+        self.converged = dot(direction, gradient) / 2 <= tolerance
         self._iteration += 1
-        self._stalled_steps = 0 if decrease < self._smallest_decrease else self._stalled_steps + 1
-        self._smallest_decrease = min(decrease, self._smallest_decrease)
         return self._line_search(theta, direction, cost)
 
     def _remember(self, theta: Vector, gradient: Vector) -> None:
@@ -143,22 +147,21 @@ class Optimizer:
         self._last_theta = theta
         self._last_gradient = gradient
         curvature = dot(theta_change, gradient_change)
-        if curvature > 0:
+        # Past steps would mislead where the loss is not convex, or where its Hessian changes so
+        # quickly that it is renewed at every step.
+        if curvature > 0 and self.loss.hessian_spacing > 1:
             self._memory.append((theta_change, gradient_change, curvature))
-        elif self._expiry < inf:  # The loss is not convex here, so start afresh.
+        elif self._expiry < inf:  # Start afresh, unless the loss has only one Hessian.
             self._memory.clear()
             self._expiry = 0
 
     def _precondition(self, theta: list[float]) -> None:
         """Compute and factorise the Hessian at theta."""
-        lifetime = self.loss.hessian_lifetime(self._iteration)
-        self._expiry = self._iteration + lifetime
+        self._expiry = (self._iteration + 1) * self.loss.hessian_spacing
         blocks = self.loss.hessian(theta)
         self._preconditioners = [Preconditioner(block, self._damping) for block in blocks]
         if not self._iteration:
-            self.dropped = sorted(self._preconditioners[0].dropped)
-        if lifetime == 1:  # Where the Hessian changes so quickly, past steps would mislead.
-            self._memory.clear()
+            self.dropped = self._preconditioners[0].dropped
 
     def _search_direction(self, gradient: Vector) -> Vector:
         """Return the step to subtract from theta, by the two-loop recursion of L-BFGS.
@@ -194,17 +197,17 @@ class Optimizer:
     def _line_search(self, theta: list[float], direction: Vector, cost: float) -> list[float]:
         """Backtrack: halve the step until it does not raise the cost. Return the new theta."""
         self._damping /= DAMPING_DECAY
-        rounding = COST_ROUNDING * abs(cost)
         for _ in range(1 if self.converged else MOST_HALVINGS):
             trial = self.loss.project(list(map(sub, theta, direction)))
             increase = self.loss.cost_increase(theta, trial, cost)
-            if increase < -rounding:
-                self._stalled_steps = 0
-            if increase <= rounding:
-                return trial
+            if increase <= COST_ROUNDING * abs(cost):
+                theta = trial
+                break
             direction = [change / 2 for change in direction]
             damping = max(LEAST_DAMPING, self._damping * DAMPING_GROWTH)
             self._damping = min(1 / LEAST_DAMPING, damping)
+        if not increase < 0:  # This is also true of NaN.
+            self._relative_tolerance *= 10
         return theta
 
 
@@ -213,31 +216,44 @@ def _add_multiple(vector: Vector, factor: float, other: Vector) -> list[float]:
 
 
 def record_descent(
-    path: Iterator[list[float]], start: Vector, cost: Cost | None, trace: Trace | None
+    path: Iterator[list[float]], start: Vector, cost: Cost, trace: Trace | None
 ) -> Descent:
     """Follow a descent to its end and record its history. Raise a FitError if it diverges.
 
-    `trace(iteration, cost)` is called before each step. The caller fills in `converged`.
+    `trace(iteration, cost)` gets the cost before each step. The caller fills in `converged`.
     """
-    theta = list(start)
-    iteration = next_record = 0
-    history = []
-    while True:
-        is_finite = all(map(isfinite, theta))
-        current = cost(theta) if cost and is_finite else 0
-        if not (is_finite and isfinite(current)):
-            raise FitError(f"the descent diverged by step {iteration}: use a smaller learning rate")
-        is_due = iteration >= next_record
-        if is_due:
+
+    def measure(theta: list[float]) -> float:
+        if all(map(isfinite, theta)) and isfinite(value := cost(theta)):
+            return value
+        raise FitError(f"the descent diverged by step {iteration}: use a smaller learning rate")
+
+    history = {}
+    current = 0.0
+    next_record = 0
+    for iteration, theta in enumerate(chain([list(start)], path)):
+        if trace and iteration:
+            trace(iteration - 1, current)
+        # A step can be much cheaper than the cost, so the cost is measured only when it is needed.
+        if trace or iteration == next_record:
+            current = measure(theta)
+        if iteration == next_record:
+            history[iteration] = current
             next_record += max(1, iteration // HISTORY_DENSITY)
             listener.get()(f"descending: step {iteration:,}, cost {current:.10g}")
-        # A step can be much cheaper than the cost, so run many steps between two checks.
-        steps = list(islice(path, 1 if trace else min(1000, next_record - iteration)))
-        if cost and (is_due or not steps):
-            history.append((iteration, current))
-        if not steps:
-            return Descent(theta, iteration, False, history)
-        if cost and trace:
-            trace(iteration, current)
-        theta = steps[-1]
-        iteration += len(steps)
+    history[iteration] = measure(theta)
+    return Descent(theta, iteration, False, list(history.items()))
+
+
+@contextmanager
+def checked_arithmetic() -> Iterator[None]:
+    """Turn an overflow, or any other failure of floating-point arithmetic, into a FitError."""
+    try:
+        yield
+    except Error:
+        raise
+    except (ArithmeticError, ValueError) as error:  # `fsum` raises a ValueError for inf - inf.
+        raise FitError(
+            "the fit met numbers too large or too small to compute with: "
+            "check the data and the settings for extreme values"
+        ) from error

@@ -14,13 +14,12 @@ rounding error, the column is linearly dependent, and is dropped.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import compress, repeat, zip_longest
 from math import dist, hypot, sqrt
 from typing import NamedTuple
 
 from ..core.descent import Vector, dot
-from ..support.sequences import take
 
 # This share of any input value may be rounding error, since spreadsheets keep only 15 digits.
 INPUT_ROUNDING = 1e-14
@@ -37,7 +36,7 @@ class Hessian(NamedTuple):
 
     columns: Sequence[Vector]
     diagonal: Vector
-    error_factors: Vector = ()
+    error_factors: Iterable[float] = repeat(1)
 
 
 def linear_combination(vectors: Sequence[Vector], coefficients: Vector) -> list[float]:
@@ -52,7 +51,7 @@ def linear_combination(vectors: Sequence[Vector], coefficients: Vector) -> list[
 class Preconditioner:
     """A factorised Hessian. `dropped` lists the parameters that it cannot determine.
 
-    `damping` multiplies the Hessian's diagonal by 1 + damping, as in Levenberg-Marquardt.
+    `damping` multiplies the diagonal of A'A by 1 + damping, as in Levenberg-Marquardt.
     In this example, the third column is the first plus twice the second:
 
     >>> Preconditioner(Hessian([(1, 1, 1), (1, 2, 3), (3, 5, 7)], diagonal=[0, 0, 0])).dropped
@@ -62,32 +61,27 @@ class Preconditioner:
     def __init__(self, hessian: Hessian, damping: float = 0) -> None:
         columns, diagonal, error_factors = hessian
         # These unit vectors span the columns that have been kept so far.
-        self.basis: list[Vector] = []
-        # Each basis vector is a linear combination of the dense columns, with these coefficients.
+        self._basis: list[Vector] = []
+        # Each basis vector is a linear combination of the columns, with these coefficients.
         self._combinations: list[Vector] = []
         # Each row of the basis's Cholesky factor L is (entries left of the diagonal, diagonal).
         self._cholesky: list[tuple[Vector, float]] = []
+        # An empty column takes no part in the basis. Its step comes from its diagonal entry alone.
+        self._lone_diagonal = [0 if column else entry for column, entry in zip(columns, diagonal)]
+        self.dropped: list[int] = []
 
         norms = [hypot(*column) for column in columns]
-        self._diagonal_roots = [
-            hypot(sqrt(entry + damping * entry), sqrt(damping) * norm)
-            for entry, norm in zip(diagonal, norms)
-        ]
-        self._dense = [index for index, column in enumerate(columns) if column]
-        self.dropped = [
-            index for index, column in enumerate(columns) if not (column or diagonal[index])
-        ]
-        error_factors = error_factors or [1] * len(columns)
-        errors = [INPUT_ROUNDING * error_factors[index] * norms[index] for index in self._dense]
-        has_diagonal = any(take(self._diagonal_roots, self._dense))
-        for position, index in enumerate(self._dense):
-            column = columns[index]
+        errors = [INPUT_ROUNDING * factor * norm for factor, norm in zip(error_factors, norms)]
+        has_diagonal = damping or any(compress(diagonal, columns))
+        for index, column in enumerate(columns):
+            if self._lone_diagonal[index]:
+                continue
             if has_diagonal:  # A'A + D is B'B, where B is A with the rows of sqrt(D) below it.
-                extra_rows = [0.0] * len(self._dense)
-                extra_rows[position] = self._diagonal_roots[index]
+                extra_rows = [0.0] * len(columns)
+                extra_rows[index] = hypot(sqrt(diagonal[index]), sqrt(damping) * norms[index])
                 column = (*column, *extra_rows)
-            is_full_rank = len(self.basis) == len(column)
-            if is_full_rank or not self._extend_basis(column, [0.0] * position + [1.0], errors):
+            is_full_rank = len(self._basis) == len(column)
+            if is_full_rank or not self._extend_basis(column, [0.0] * index + [1.0], errors):
                 self.dropped.append(index)
 
     def _extend_basis(self, vector: Vector, combination: Vector, errors: Vector) -> bool:
@@ -96,18 +90,18 @@ class Preconditioner:
             vector = tuple([value / norm for value in vector])
             combination = [coefficient / norm for coefficient in combination]
             # For unit vectors, a.b = 1 - |a - b|^2 / 2, and `dist` is faster than multiplying.
-            cosines = [1 - dist(vector, other) ** 2 / 2 for other in self.basis]
+            cosines = [1 - dist(vector, other) ** 2 / 2 for other in self._basis]
             row = self._forward_substitute(cosines)
             pivot = 1 - dot(row, row)
             if pivot > SMALLEST_PIVOT:
-                self.basis.append(vector)
+                self._basis.append(vector)
                 self._combinations.append(combination)
                 self._cholesky.append((row, sqrt(pivot)))
                 return True
             # So small a pivot has lost its digits. Try again with the vector's residual, which is
             # the difference between its projection on the basis and itself.
             coefficients = [*self._back_substitute(row), -1]
-            vector = linear_combination([*self.basis, vector], coefficients)
+            vector = linear_combination([*self._basis, vector], coefficients)
             combination = linear_combination([*self._combinations, combination], coefficients)
         return False
 
@@ -127,26 +121,10 @@ class Preconditioner:
             solution.append(unknown)
         return solution[::-1]
 
-    def last_residual_norm(self) -> float:
-        """Return the length of the part of the last column that the earlier ones cannot explain.
-
-        >>> round(Preconditioner(Hessian([(1, 0), (5, 2)], [0, 0])).last_residual_norm(), 9)
-        2.0
-        """
-        _, diagonal = self._cholesky[-1]
-        return diagonal / abs(self._combinations[-1][-1])
-
     def solve(self, gradient: Vector) -> list[float]:
         """Return the Newton step, which is the inverse of the Hessian times the gradient."""
-        # This is the step for the empty columns. Those of the dense columns are then replaced.
-        step = [
-            value / root / root if root else 0.0
-            for value, root in zip(gradient, self._diagonal_roots)
-        ]
-        dense_gradient = take(gradient, self._dense)
-        basis_gradient = [dot(combination, dense_gradient) for combination in self._combinations]
+        basis_gradient = [dot(combination, gradient) for combination in self._combinations]
         basis_step = self._back_substitute(self._forward_substitute(basis_gradient))
-        dense_step = linear_combination(self._combinations, basis_step)
-        for index, change in zip_longest(self._dense, dense_step, fillvalue=0):
-            step[index] = change
-        return step
+        pairs = zip(gradient, self._lone_diagonal)
+        lone_step = [value / entry if entry else 0.0 for value, entry in pairs]
+        return linear_combination([*self._combinations, lone_step], [*basis_step, 1])

@@ -8,9 +8,10 @@ Above that, each step overshoots the minimum by more than the distance that it h
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import hypot, inf, isclose, isfinite, sqrt
+from functools import partial
+from math import hypot, inf, isclose, sqrt
 
-from ..core.descent import Gradient, Vector, descend, dot, fixed_rate
+from ..core.descent import Gradient, Vector, descend, dot, fixed_rate, residuals
 from ..support.errors import FitError
 from .linear_loss import LinearLoss, SquaredLoss
 from .optimizer import Descent, Trace, minimize, record_descent
@@ -29,7 +30,8 @@ def textbook_descent(
     for index, penalty in enumerate(loss.design.penalties):
         bound[index][index] += penalty / loss.rows
     eigenvalue = largest_eigenvalue(bound)
-    start = [1.0] * loss.parameters
+    # In a model with no intercept, the first column is empty, and its weight must stay at 0.
+    start = [1.0 if index or columns[0] else 0.0 for index in range(len(columns))] * loss.equations
     highest_cost = inf
     if rate * eigenvalue >= 2:
         # Least squares is sure to diverge. The log loss may not, so it runs until its cost rises.
@@ -44,25 +46,17 @@ def textbook_descent(
             )
         return cost
 
-    gradient = _gram_gradient(loss, bound) if isinstance(loss, SquaredLoss) else loss.gradient
+    gradient: Gradient = loss.gradient
+    if isinstance(loss, SquaredLoss):
+        # X'(X theta - y) equals (X'X) theta - X'y, which needs no pass over the rows. That is the
+        # residual of the normal equations, (X'X) theta = X'y.
+        moments = [dot(column, loss.targets) / loss.rows for column in columns]
+        gradient = partial(residuals, bound, moments)
     path = descend(gradient, start, fixed_rate(rate), iterations)
     descent = record_descent(path, start, checked_cost, trace)
-    one_more_step = minimize(loss, descent.theta, iterations=1)
-    gain = loss.cost(descent.theta) - loss.cost(one_more_step.theta)
+    (_, before), (_, after) = minimize(loss, descent.theta, iterations=1).history
+    gain = before - after
     return descent._replace(converged=gain <= TEXTBOOK_TOLERANCE * loss.cost([0.0] * len(start)))
-
-
-def _gram_gradient(loss: SquaredLoss, hessian: Sequence[Vector]) -> Gradient:
-    """Return the gradient of least squares in a form that does not visit the rows.
-
-    X'(X theta - y) equals (X'X) theta - X'y, and both X'y and the Gram matrix X'X are constant.
-    """
-    offsets = [total / loss.rows for total in loss.design.transpose_times(loss.targets)]
-    if len(offsets) == 2:  # For a straight line, loops would cost more than the arithmetic.
-        (a, b), (c, d) = hessian
-        e, f = offsets
-        return lambda theta: (a * theta[0] + b * theta[1] - e, c * theta[0] + d * theta[1] - f)
-    return lambda theta: [dot(row, theta) - offset for row, offset in zip(hessian, offsets)]
 
 
 def largest_eigenvalue(matrix: Sequence[Vector]) -> float:
@@ -78,8 +72,6 @@ def largest_eigenvalue(matrix: Sequence[Vector]) -> float:
         vector = [dot(row, vector) for row in matrix]
         previous = eigenvalue
         eigenvalue = hypot(*vector)
-        if not isfinite(eigenvalue):
-            raise FitError("the numbers are too large for a fixed learning rate: leave it out")
         if isclose(eigenvalue, previous, rel_tol=1e-12):
             break
         vector = [value / eigenvalue for value in vector]

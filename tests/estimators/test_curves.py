@@ -116,6 +116,19 @@ def test_a_fit_that_has_not_converged_says_so(cli, options):
     assert "not converged" in done.err
 
 
+@pytest.mark.filterwarnings("ignore:the fit has not converged")
+@pytest.mark.parametrize("others", [{}, {"a": 60, "t": 20, "c": 20}])
+@pytest.mark.parametrize("value", [1e-320, 1e308])
+@pytest.mark.parametrize("name", "atc")
+def test_an_extreme_start_gives_a_fit_or_a_one_line_error(name, value, others):
+    try:
+        model = Model(CurveRegression(DECAY, {**others, name: value})).fit(read_table(COOLING))
+    except FitError as error:
+        assert "\n" not in str(error)
+    else:
+        assert math.isfinite(model.estimator.rss_)
+
+
 def test_a_curve_through_every_command(cli, tmp_path):
     saved, plot = tmp_path / "m.json", tmp_path / "fit.svg"
     trained = cli("train", COOLING, "--formula", DECAY, "--trace", "--plot", plot, "-o", saved)

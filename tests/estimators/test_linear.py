@@ -11,8 +11,10 @@ from pyknn import (
     FitError,
     LinearRegression,
     LogisticRegression,
+    Model,
     UsageError,
     gradient_descent,
+    read_table,
 )
 from pyknn.estimators.linear import linear_scores
 from pyknn.estimators.logistic import likeliest
@@ -20,7 +22,7 @@ from pyknn.search.points import Points
 from pyknn.support.errors import ConvergenceWarning
 from pyknn.tables import samples
 
-from ..helpers import FIXTURES
+from ..helpers import DATA, FIXTURES
 
 DIGITS = {"Norris": 12, "Longley": 11, "Wampler1": 9, "Filip": 13, "NoInt1": 14, "NoInt2": 14}
 DIGITS |= {"Pontius": 11, "Wampler2": 11, "Wampler3": 9, "Wampler4": 7, "Wampler5": 5}
@@ -294,17 +296,55 @@ def test_a_prediction_that_overflows_is_an_error():
         LinearRegression(2).fit([[0], [1], [2]], [0, 1, 4]).predict([[1e200]])
 
 
-def test_sampling_sparse_terms_for_the_hessian_saves_steps_and_changes_no_answer(monkeypatch):
+def test_sampling_rows_for_the_hessian_changes_no_answer(monkeypatch):
     random = Random(0)
     rows = [[random.random(), 7, int(random.expovariate(0.15)) % 33] for _ in range(3000)]
     labels = ["ab"[x + (code > 9) + random.gauss(0, 1) > 1] for x, _, code in rows]
     points = Points(columns=list(zip(*rows)), mismatch=[0, 0, 1])
     sampled = LogisticRegression().fit(points, labels)
-    monkeypatch.setattr("pyknn.optimize.log_loss.ROWS_PER_TERM_PAIR", 1e9)
-    diagonal = LogisticRegression().fit(points, labels)
-    assert sampled.iterations_ < diagonal.iterations_
-    assert sampled.dropped_ == diagonal.dropped_ == [1]
-    assert sampled.equations()[0] == pytest.approx(diagonal.equations()[0], abs=1e-4)
+    monkeypatch.setattr("pyknn.optimize.log_loss.SAMPLE_ROWS_PER_TERM", math.inf)
+    monkeypatch.setattr("pyknn.optimize.design.MOST_DENSE_CATEGORIES", 33)
+    exact = LogisticRegression().fit(points, labels)
+    assert sampled.dropped_ == exact.dropped_ == [1]
+    assert sampled.equations()[0] == pytest.approx(exact.equations()[0], abs=1e-4)
+
+
+@pytest.mark.parametrize("l2", [1e-320, 1e99])
+@pytest.mark.parametrize(("method", "target"), [("linear", "body_mass_g"), ("logistic", "species")])
+@pytest.mark.filterwarnings("ignore:the fit has not converged")
+def test_an_extreme_penalty_gives_a_fit_or_a_one_line_error(method, target, l2):
+    kind = LinearRegression if method == "linear" else LogisticRegression
+    model = Model(kind(l2=l2, iterations=200))
+    try:
+        model.fit(read_table(DATA / "penguins.csv"), target=target)
+    except FitError as error:
+        assert "\n" not in str(error)
+    else:
+        assert math.isfinite(model.estimator.history_[-1][1])
+
+
+@pytest.mark.parametrize("values", [[1e308, 1e308], [math.inf, -math.inf]])
+def test_failed_arithmetic_during_a_fit_is_a_fit_error(values, monkeypatch):
+    monkeypatch.setattr("pyknn.optimize.linear_loss.squared_error", lambda _: math.fsum(values))
+    with pytest.raises(FitError, match="too large or too small"):
+        LinearRegression().fit(*line())
+
+
+def test_a_separable_sparse_category_has_no_optimum_without_a_penalty():
+    codes = [row // 4 for row in range(160)]
+    labels = [code == 5 or row % 2 == 0 for row, code in enumerate(codes)]
+    with pytest.raises(FitError, match="no finite optimum"):
+        LogisticRegression(l2=0).fit(Points(columns=[codes], mismatch=[1]), labels)
+
+
+def test_separation_is_found_when_every_uncertain_row_is_all_zeros():
+    with pytest.raises(FitError, match="no finite optimum"):
+        LogisticRegression(l2=0, intercept=False).fit([[0], [0], [1], [1]], "abaa")
+
+
+def test_the_textbook_run_leaves_out_the_intercept_when_asked():
+    fit = LinearRegression(intercept=False, learning_rate=0.1).fit([[1], [2]], [3, 6])
+    assert fit.equations() == [[0, pytest.approx(3)]]
 
 
 def test_a_fit_may_have_only_sparse_terms():
