@@ -46,7 +46,8 @@ class Estimator:
 
     # This is "classifier", "regressor" or None. scikit-learn looks it up by this name.
     _estimator_type: ClassVar[str | None] = None
-    _always_arrays = False
+    # If this is true, results are numpy arrays even for lists, once numpy has been imported.
+    always_arrays = False
 
     def get_params(self, deep: bool = True) -> JSON:
         """Return the settings, which are the constructor's arguments."""
@@ -70,16 +71,13 @@ class Estimator:
 
     def __sklearn_clone__(self: AnEstimator) -> AnEstimator:
         # scikit-learn's scorers need arrays, even when the data that it was given are lists.
-        return self.clone().with_arrays()
-
-    def with_arrays(self: AnEstimator) -> AnEstimator:
-        """Make this estimator return numpy arrays even for lists, once numpy is imported."""
-        self._always_arrays = True
-        return self
+        clone = self.clone()
+        clone.always_arrays = True
+        return clone
 
     def array_if_given(self, given: object, values: list[Item]) -> list[Item]:
         """Return the values as a numpy array, if the caller gave an array or a data frame."""
-        if (self._always_arrays or hasattr(given, "__array__")) and "numpy" in sys.modules:
+        if (self.always_arrays or hasattr(given, "__array__")) and "numpy" in sys.modules:
             values = sys.modules["numpy"].asarray(values)
         return values
 
@@ -116,8 +114,8 @@ class Estimator:
         """Check that queries have the training columns. Data frames are matched by name."""
         self.check_fitted()
         if self.frame_columns_ and (names := frame_columns(rows)):
-            for name in set(self.frame_columns_) - set(names):
-                raise DataError(f"the queries have no column {name!r}")
+            if absent := set(self.frame_columns_) - set(names):
+                raise DataError(f"the queries have no column {absent.pop()!r}")
             frame: Any = rows
             rows = frame[self.frame_columns_]
         points = as_points(rows)

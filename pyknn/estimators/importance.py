@@ -14,9 +14,8 @@ from math import fsum
 from random import Random
 from typing import Any
 
-from ..core.validation import accuracy, assign_folds, rmse
+from ..core.validation import assign_folds
 from ..search.points import Points
-from ..support.checks import Vector
 from ..support.processes import Jobs
 from ..support.sequences import other_rows, take
 from .base import Task
@@ -59,18 +58,13 @@ def permutation_importance(
     rows = list(islice(cycle(held), count))
     actual = take(targets, rows)
 
-    def loss(columns: Sequence[Vector]) -> float:
-        """Return the error rate or the mean squared error."""
-        predicted = knn.predict(Points(columns=columns))
-        return (
-            1 - accuracy(actual, predicted) if task == "classify" else rmse(actual, predicted) ** 2
-        )
-
-    columns = scaled.select(rows).columns
-    unshuffled = loss(columns)
+    # A score falls in proportion as the loss rises: the error rate, or the mean squared error.
+    queries = scaled.select(rows)
+    unshuffled = knn.score(queries, actual)
     rises = []
-    for index, column in enumerate(columns):
-        shuffled = [*columns[:index], random.sample(list(column), count), *columns[index + 1 :]]
-        rises.append(max(0, loss(shuffled) - unshuffled))
+    for index, column in enumerate(queries.columns):
+        columns = list(queries.columns)
+        columns[index] = random.sample(list(column), count)
+        rises.append(max(0, unshuffled - knn.score(Points(columns=columns), actual)))
     total = fsum(rises)
     return [rise / total if total else 1 / len(rises) for rise in rises]

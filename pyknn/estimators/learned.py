@@ -83,7 +83,7 @@ class LearnedScaler(Scaler):
         labels = as_labels(y)
         checked = self.check_training(points, labels)
         ids = list(map(str, groups)) or [""] * len(labels)
-        check_pairs(checked, ids)
+        check_pairs(checked, ids, "group ids")
         # Sorting first makes the pool the same in whatever order the rows came.
         rows = sorted(zip(*checked.columns, labels, ids))
         *columns, targets, self._ids = zip(*random.sample(rows, min(POOL, len(rows))))
@@ -116,18 +116,19 @@ class LearnedScaler(Scaler):
         theta = [0.0] * pool.width
         ids = [self._ids[row] or row for row in rows]  # A row with no id is a group by itself.
         # A row needs two or more rows outside its group, or it has no choice to learn from.
-        if len(rows) - max(Counter(ids).values()) > 1:
-            for round_number in range(1, ROUNDS + 1):
-                pairs = _draw_pairs(self.scale(pool), rows, ids, random, self.jobs)
-                loss = _nca_loss(standard, self._targets, pairs, self._task == "classify")
-                previous = theta
-                theta = minimize(loss, previous, STEPS_PER_ROUND).theta
-                # Averaging the last two rounds reduces the noise from the choice of anchors.
-                if round_number == ROUNDS:
-                    theta = [(old + new) / 2 for old, new in zip(previous, theta)]
-                # Dividing a spread by the root of a weight multiplies the squares by the weight.
-                columns = zip(initial_spreads, theta)
-                self.spreads_ = [spread / exp(log_weight / 2) for spread, log_weight in columns]
+        if len(rows) - max(Counter(ids).values()) < 2:
+            return
+        for round_number in range(1, ROUNDS + 1):
+            pairs = _draw_pairs(self.scale(pool), rows, ids, random, self.jobs)
+            loss = _nca_loss(standard, self._targets, pairs, self._task == "classify")
+            previous = theta
+            theta = minimize(loss, previous, STEPS_PER_ROUND).theta
+            # Averaging the last two rounds reduces the noise from the choice of anchors.
+            if round_number == ROUNDS:
+                theta = [(old + new) / 2 for old, new in zip(previous, theta)]
+            # Dividing a spread by the root of a weight multiplies the squares by the weight.
+            columns = zip(initial_spreads, theta)
+            self.spreads_ = [spread / exp(log_weight / 2) for spread, log_weight in columns]
 
 
 def _draw_pairs(

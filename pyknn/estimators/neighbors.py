@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Callable, Literal, NamedTuple
 
-from ..core.knn import share_places
+from ..core.knn import nearest
 from ..search.index import EngineName, Index
 from ..search.metrics import MetricName
 from ..search.points import Points
@@ -104,10 +104,9 @@ class KNN(Predictor[Target]):
         [query] = self.check_queries([query])
         k = self.k_ if k is None else check_k(k, len(self.fit_.points))
         self.fit_.index.expect(1, k)
-        nearest = separate_rows(self.fit_.index.search(query, k), None if with_ties else k)
-        if with_ties:
-            k = len(share_places([(distance, row, 1) for distance, row in nearest], k))
-        return list(map(Neighbor._make, nearest[:k]))
+        found = separate_rows(self.fit_.index.search(query, k), None if with_ties else k)
+        distances, rows = zip(*found)
+        return list(map(Neighbor._make, nearest(distances, rows, k) if with_ties else found[:k]))
 
     def map_queries(
         self, work: Callable[[Vector], Result], queries: Points, executor: Executor | None = None
@@ -116,9 +115,8 @@ class KNN(Predictor[Target]):
         distinct = list(dict.fromkeys(queries.rows))
         self.fit_.index.expect(len(distinct), self.k_)
         results = parallel_map(work, distinct, self.jobs, executor)
-        if len(distinct) < len(queries):
-            return list(take(dict(zip(distinct, results)), queries.rows))
-        return results
+        result_of = dict(zip(distinct, results))
+        return list(take(result_of, queries.rows))
 
     if TYPE_CHECKING:
 

@@ -23,15 +23,12 @@ from ..support.sequences import other_rows, take
 from .base import Target
 from .groups import Groups, Relations, split_groups
 from .scores import balanced_accuracy
-from .voting import ClassifierFit, NeighborFit, Weights
+from .voting import NONE_LEFT_OUT, ClassifierFit, LeftOut, NeighborFit, Trial, Weights
 
 # The largest k that is tried, unless the user gives another.
 MAX_K = 25
 # To save time, k="auto" scores at most this many distinct rows.
 MOST_SCORED = 20_000
-
-# A setting to try: a weighting, and a value of k.
-Trial = tuple[Weights, int]
 
 
 class Tuning(NamedTuple):
@@ -98,8 +95,9 @@ def leave_one_out(
     fit.k = check_k(trials[-1][1], len(fit.points) - largest_group)
     # A point is known by the first row that holds it.
     point_of = {row: rows[0] for rows in fit.index.duplicates for row in rows}
-    # Where duplicates are left out one at a time, many of them give the same result: those with the
-    # same target, or if ties go to the first rows, those that come too late ever to vote.
+    # Duplicates that are left out one at a time get the same result if they have the same role in
+    # the vote, so only one of them is predicted. A row's role is its target. If ties go to the
+    # first rows, it is instead its position among its duplicates, until that is too late to vote.
     roles: Sequence[object] | dict[int, int] = fit.targets
     if fit.ties == "first":
         last = fit.k + largest_group
@@ -129,23 +127,21 @@ def _leave_group_out(
     for row in group:
         left_out[point_of[row]].append(row)
     points = list(wanted.intersection(left_out))
-    queries = list(map(fit.points.row, points))
+    queries = map(fit.points.row, points)
     # Each search must find enough extra neighbours to make up for those in the group. For a
     # large group, it is faster to index the other rows afresh.
-    if len(left_out) ** 2 > len(fit.points):
-        rest = other_rows(group, len(fit.points))
-        fit = replace(fit, points=fit.points.select(rest), targets=list(take(fit.targets, rest)))
-        fit.index.expect(len(queries), fit.k)
-        left_out.clear()
-    work = partial(_predict_each_trial, fit, trials, left_out)
-    return dict(zip(points, parallel_map(work, queries, jobs)))
+    if len(left_out) ** 2 <= len(fit.points):
+        return dict(zip(points, map(partial(_predict_each_trial, fit, trials, left_out), queries)))
+    rest = other_rows(group, len(fit.points))
+    fit = replace(fit, points=fit.points.select(rest), targets=list(take(fit.targets, rest)))
+    fit.index.expect(len(points), fit.k)
+    work = partial(_predict_each_trial, fit, trials, NONE_LEFT_OUT)
+    return dict(zip(points, parallel_map(work, list(queries), jobs)))
 
 
 def _predict_each_trial(
-    fit: NeighborFit[Target], trials: list[Trial], left_out: dict[int, list[int]], query: Vector
+    fit: NeighborFit[Target], trials: list[Trial], left_out: LeftOut, query: Vector
 ) -> list[Target]:
+    """Search once, and hold a vote for each trial."""
     voters = fit.voters(fit.index.search(query, fit.k + len(left_out)), left_out)
-    targets = {target for _, target, _ in voters}
-    if len(targets) == 1:  # If all the voters agree, there is no need to count.
-        return [*targets] * len(trials)
-    return [fit.decide(fit.votes(voters, k, weights)) for weights, k in trials]
+    return fit.predict_each(voters, trials)

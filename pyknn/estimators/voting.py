@@ -1,17 +1,25 @@
 # SPDX-License-Identifier: MIT
-"""A fitted k-NN model. An index proposes candidate rows, and core/knn.py does the rest."""
+"""A fitted k-NN model. An index proposes candidate rows, and core/knn.py does the rest.
+
+Usually the candidates go straight to the core's `classify` or `regress`. If they include many
+duplicates, the rows of each distinct point first merge into a *block*, which has one vote for each
+row. The blocks then go through the same steps of the core: `share_places`, and `winner` or
+`average`. So a point that a million rows hold costs no more time than any other.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
+from itertools import chain, repeat
 from math import fsum, inf, sqrt
+from operator import mul
 from typing import Callable, Literal, Union
 
 from ..core import knn
-from ..core.knn import Distance, Voter, Weigh, weigh_by_distance
+from ..core.knn import Voter, weigh_by_distance
 from ..search.candidates import check_distance
 from ..search.index import Index
 from ..search.points import Points
@@ -22,13 +30,19 @@ from .base import JSON, Fit, Target
 
 Weights = Union[Literal["uniform", "distance", "auto"], Callable[[float], float]]
 Ties = Literal["share", "first"]
-# Each distance comes with the rows that hold one distinct point at that distance.
+# A setting to try: a weighting, and a value of k.
+Trial = tuple[Weights, int]
+# Each match is a distance, with the rows that hold one distinct point at that distance.
 Matches = Iterable[tuple[float, Sequence[int]]]
-# The rows of one distinct point can vote as a block: each target, and its number of votes.
-Block = list[tuple[Target, int]]
+# The rows that may not vote, listed under the first row that holds the same point.
+LeftOut = Mapping[int, Sequence[int]]
+# Duplicate rows can vote as one block, which has the number of votes for each target.
+Block = dict[Target, int]
 
+# Only leave-one-out cross-validation keeps any rows from voting.
+NONE_LEFT_OUT: LeftOut = {}
 # If the candidates include more duplicate rows than this, they vote in blocks, which is faster.
-MOST_SEPARATE_DUPLICATES = 20
+MOST_SEPARATE_DUPLICATES = 5
 
 
 @dataclass
@@ -42,7 +56,7 @@ class NeighborFit(Fit[Target]):
     weights: Weights
     ties: Ties
     class_weights: dict[Target, float]  # This is empty unless the classes are balanced.
-    always_by_row: bool  # The scan never uses blocks, so that the core sees every row.
+    always_by_row: bool  # This is true for the scan, so that the core sees every row.
 
     def __post_init__(self) -> None:
         self.index = self.make_index(self.points)
@@ -51,70 +65,90 @@ class NeighborFit(Fit[Target]):
     def predict(self, point: Vector) -> Target:
         """Give the candidate rows to the core's `classify` or `regress`."""
         query, points, groups = self.index.candidates(point, self.k)
-        distance = self.index.distance
+        distances = map(self.index.distance, points, repeat(query))  # These are measured on demand.
         duplicates = sum(map(len, groups)) - len(groups)
         if duplicates > MOST_SEPARATE_DUPLICATES and not self.always_by_row:
-            matches = zip([distance(point, query) for point in points], groups)
-            return self.decide(self.poll(matches))
-        rows = [row for group in groups for row in group]
+            voters = self.voters(sorted(zip(distances, groups)))
+            [prediction] = self.predict_each(voters, [(self.weights, self.k)])
+            return prediction
+        rows = list(chain(*groups))
         if duplicates:
             points = [point for point, group in zip(points, groups) for _ in group]
         if self.ties == "first":
-            by_row = dict(zip(rows, points))
-            measured = [(distance(by_row[row], query), row) for row in rows]
-            rows = [row for _, row in first_rows(measured, self.k)]
-            points = take(by_row, rows)
-        weigh = partial(weigh_votes, self.weights, self.class_weights, self.ties)
-        return self.run_core(query, points, take(self.targets, rows), distance, weigh)
+            point_of = dict(zip(rows, points))
+            rows = [row for _, row in self.earliest(zip(distances, groups))]
+            points = take(point_of, rows)
+        return self.run_core(query, points, [self.targets[row] for row in rows])
 
-    def poll(self, matches: Matches) -> list[Voter[Target]]:
-        """Return the weighted votes of the k nearest among some matches."""
-        return self.votes(self.voters(matches), self.k, self.weights)
+    def predict_each(self, voters: list[Voter[Target]], trials: list[Trial]) -> list[Target]:
+        """Hold a vote among some sorted voters, once for each trial."""
+        targets = {target for _, target, _ in voters}
+        if len(targets) == 1:  # If all the voters agree, there is no need to count.
+            return [*targets] * len(trials)
+        counts = _untied_counts(voters)
+        predictions = []
+        for weights, k in trials:
+            kept = voters[: counts[k]] if k in counts else self.keep(voters, k)
+            weighed = weigh_votes(weights, self.class_weights, self.ties, kept)
+            predictions.append(self.decide(weighed))
+        return predictions
 
-    def voters(
-        self, matches: Matches, left_out: Mapping[int, list[int]] = {}
-    ) -> list[Voter[Target]]:
-        """List the matching rows as voters, nearest first, with one vote for each row.
-
-        `left_out` has any rows that may not vote, listed under the first row of their point.
-        """
+    def voters(self, matches: Matches, left_out: LeftOut = NONE_LEFT_OUT) -> list[Voter[Target]]:
+        """List the k nearest rows of some sorted matches, and any that share the last place."""
+        if self.ties == "first":
+            nearest = self.earliest(matches, left_out)
+            return [(distance, self.targets[row], 1) for distance, row in nearest]
         voters: list[Voter[Target]] = []
+        places_left, radius = self.k, inf
+        for distance, rows in matches:
+            if distance > radius:
+                break
+            for target, votes in self.block(rows, left_out.get(rows[0], ())).items():
+                voters.append((distance, target, votes))
+                if 0 < places_left <= votes:  # This is the k-th row, so only its ties may follow.
+                    radius = knn.with_tolerance(distance)
+                places_left -= votes
+        return sorted(voters)
+
+    def earliest(
+        self, matches: Matches, left_out: LeftOut = NONE_LEFT_OUT
+    ) -> list[tuple[float, int]]:
+        """List (distance, row) for exactly k rows. Of equally near rows, the earliest are taken."""
         measured = []
         for distance, rows in matches:
             barred = left_out.get(rows[0], ())
-            if self.ties == "first":
-                allowed = set(rows[: self.k + len(barred)]).difference(barred)
-                measured += [(distance, row) for row in allowed]
-            elif len(barred) < len(rows):
-                block = self.block(rows)
-                if barred:
-                    block = self.without(block, take(self.targets, barred))
-                for target, votes in block:
-                    voters.append((distance, target, votes))
-        if self.ties == "first":
-            return [(d, self.targets[row], 1) for d, row in first_rows(measured, self.k)]
-        return sorted(voters)
+            for row in set(rows[: self.k + len(barred)]).difference(barred):
+                measured.append((distance, row))
+        return first_rows(measured, self.k)
 
-    def block(self, rows: Sequence[int]) -> Block[Target]:
-        """Merge the votes of the rows that hold one point."""
+    def block(self, rows: Sequence[int], barred: Sequence[int]) -> Block[Target]:
+        """Merge the votes of the rows that hold one point, apart from those that are `barred`."""
+        if len(barred) == len(rows):
+            return {}
         if len(rows) == 1:
-            return [(self.targets[rows[0]], 1)]
+            return {self.targets[rows[0]]: 1}
         if rows[0] not in self.blocks:
-            self.blocks[rows[0]] = self.merge(take(self.targets, rows))
-        return self.blocks[rows[0]]
+            self.blocks[rows[0]] = self.compact(Counter(take(self.targets, rows)))
+        if not barred:
+            return self.blocks[rows[0]]
+        remaining = Counter(self.blocks[rows[0]])
+        remaining.subtract(take(self.targets, barred))
+        return self.compact(remaining)
 
-    def votes(self, voters: list[Voter[Target]], k: int, weights: Weights) -> list[Voter[Target]]:
-        """Keep the k nearest of some sorted voters, and weigh their votes."""
-        kept = knn.share_places(voters, k) if self.ties == "share" else voters[:k]
-        return weigh_votes(weights, self.class_weights, self.ties, kept)
+    def keep(self, voters: list[Voter[Target]], k: int) -> list[Voter[Target]]:
+        """Fill k places in the vote from some sorted voters, by the rule for ties."""
+        return knn.share_places(voters, k) if self.ties == "share" else voters[:k]
+
+    def weigh(self, voters: list[Voter[Target]]) -> list[Voter[Target]]:
+        """Weigh some votes as the settings say."""
+        return weigh_votes(self.weights, self.class_weights, self.ties, voters)
 
     def vote_shares(self, point: Vector) -> list[tuple[float, int, float]]:
         """Return the distance, the row and the share of the vote of each neighbour."""
-        nearest = separate_rows(self.index.search(point, self.k), None)
-        if self.ties == "first":
-            nearest = first_rows(nearest, self.k)
+        matches = self.index.search(point, self.k)
+        nearest = self.earliest(matches) if self.ties == "first" else separate_rows(matches, None)
         voters = [(distance, self.targets[row], 1.0) for distance, row in nearest]
-        votes = [votes for _, _, votes in self.votes(voters, self.k, self.weights)]
+        votes = [votes for _, _, votes in self.weigh(self.keep(voters, self.k))]
         total = fsum(votes)
         return [(*neighbor, vote / total) for neighbor, vote in zip(nearest, votes) if vote]
 
@@ -124,14 +158,7 @@ class NeighborFit(Fit[Target]):
     def to_json(self) -> JSON:
         return {"answers": self.targets}
 
-    def run_core(
-        self,
-        query: Vector,
-        points: Sequence[Vector],
-        targets: Sequence[Target],
-        distance: Distance,
-        weigh: Weigh[Target],
-    ) -> Target:
+    def run_core(self, query: Vector, points: Sequence[Vector], targets: list[Target]) -> Target:
         """Call the core's function for this task."""
         raise NotImplementedError
 
@@ -139,12 +166,8 @@ class NeighborFit(Fit[Target]):
         """Turn weighted votes into a prediction."""
         raise NotImplementedError
 
-    def merge(self, targets: Sequence[Target]) -> Block[Target]:
-        """Make a block that votes as rows with these targets would."""
-        raise NotImplementedError
-
-    def without(self, block: Block[Target], targets: Sequence[Target]) -> Block[Target]:
-        """Take some rows, which have these targets, out of a block."""
+    def compact(self, block: Block[Target]) -> Block[Target]:
+        """Return the smallest block that votes as this one does."""
         raise NotImplementedError
 
 
@@ -156,55 +179,55 @@ class ClassifierFit(NeighborFit[Target]):
         """The distinct labels, in order."""
         return sorted(set(self.targets))
 
-    def run_core(
-        self,
-        query: Vector,
-        points: Sequence[Vector],
-        targets: Sequence[Target],
-        distance: Distance,
-        weigh: Weigh[Target],
-    ) -> Target:
-        return knn.classify(query, points, targets, self.k, distance, weigh)
+    def run_core(self, query: Vector, points: Sequence[Vector], targets: list[Target]) -> Target:
+        return knn.classify(query, points, targets, self.k, self.index.distance, self.weigh)
 
     def decide(self, voters: list[Voter[Target]]) -> Target:
         return knn.winner(voters)
 
     def predict_with_probabilities(self, point: Vector) -> tuple[Target, list[float]]:
-        voters = self.poll(self.index.search(point, self.k))
+        nearest = self.voters(self.index.search(point, self.k))
+        voters = self.weigh(self.keep(nearest, self.k))
         totals = knn.tally(voters)
         total = fsum(totals.values())
         return knn.winner(voters), [totals.get(label, 0) / total for label in self.classes]
 
-    def merge(self, targets: Sequence[Target]) -> Block[Target]:
-        return list(Counter(targets).items())
-
-    def without(self, block: Block[Target], targets: Sequence[Target]) -> Block[Target]:
-        return list((Counter(dict(block)) - Counter(targets)).items())
+    def compact(self, block: Block[Target]) -> Block[Target]:
+        return {label: votes for label, votes in block.items() if votes}
 
 
 class RegressorFit(NeighborFit[float]):
     """Predicts the weighted mean of the neighbours' targets."""
 
-    def run_core(
-        self,
-        query: Vector,
-        points: Sequence[Vector],
-        targets: Sequence[float],
-        distance: Distance,
-        weigh: Weigh[float],
-    ) -> float:
-        return knn.regress(query, points, targets, self.k, distance, weigh)
+    def run_core(self, query: Vector, points: Sequence[Vector], targets: list[float]) -> float:
+        return knn.regress(query, points, targets, self.k, self.index.distance, self.weigh)
 
     def decide(self, voters: list[Voter[float]]) -> float:
         return knn.average(voters)
 
-    def merge(self, targets: Sequence[float]) -> Block[float]:
-        return [(fsum(targets) / len(targets), len(targets))]
+    def compact(self, block: Block[float]) -> Block[float]:
+        """Give all the votes to the mean target, which leaves the weighted mean as it was."""
+        votes = sum(block.values())
+        return {fsum(map(mul, block, block.values())) / votes: votes}
 
-    def without(self, block: Block[float], targets: Sequence[float]) -> Block[float]:
-        [(mean, count)] = block
-        left = count - len(targets)
-        return [(mean + (mean * len(targets) - fsum(targets)) / left, left)]
+
+def _untied_counts(voters: list[Voter[Target]]) -> dict[float, int]:
+    """For each k that splits no tie, say how many of some sorted voters fill its places.
+
+    Such a k needs no rule for ties, which is the slowest part of a vote. Below, k = 2 takes the
+    first voter, but k = 1 would split that voter's block, and k = 3 would split a tie.
+
+    >>> _untied_counts([(1.0, "a", 2), (3.0, "a", 1), (3.0, "b", 1)])
+    {2: 1}
+    """
+    counts = {}
+    k: float = 0
+    for count, (distance, _, votes) in enumerate(voters[:-1], start=1):
+        k += votes
+        next_distance = voters[count][0]
+        if next_distance > knn.with_tolerance(distance):
+            counts[k] = count
+    return counts
 
 
 def weigh_votes(

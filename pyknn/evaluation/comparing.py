@@ -4,7 +4,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from math import sqrt
+from operator import sub
 from typing import Any, Literal, NamedTuple
 
 from ..core.knn import with_tolerance
@@ -86,28 +88,36 @@ def compare(
     {'method': 'linear', 'degree': 2}
     """
     settings: JSON = dict(
-        scale=scale, k=k, metric=metric, weights=weights, ties=ties, engine=engine
+        scale=scale,
+        k=k,
+        metric=metric,
+        weights=weights,
+        ties=ties,
+        engine=engine,
+        balance=balance,
+        degree=degree,
+        l2=l2,
+        intercept=intercept,
+        learning_rate=learning_rate,
+        iterations=iterations,
     )
-    settings |= dict(balance=balance, degree=degree, l2=l2, intercept=intercept)
-    settings |= dict(learning_rate=learning_rate, iterations=iterations)
     fixed = {name: value for name, value in settings.items() if value is not None}
     data = prepare(table, ColumnChoice(target, features, ignore, categorical, task, group))
-    was_split = any([folds, holdout, last, leave_one_out, test is not None])
-    chosen: JSON = {}
-    if len(data) > MOST_ROWS_FOR_FOLDS and not was_split and not data.is_time_series:
+    is_default = not (folds or holdout or last or leave_one_out or data.is_time_series)
+    chosen: JSON = {}  # This records a split that is chosen here, so that it can be repeated.
+    if is_default and test is None and len(data) > MOST_ROWS_FOR_FOLDS:
         holdout = chosen["holdout"] = TEST_SHARE
     split = Split(folds, holdout, last, leave_one_out, test, shuffle, seed)
 
     tested, failed = [], []
-    for name, own, model in _models_to_try(data.task, method, fixed):
+    for name, own in _settings_to_try(data.task, method, fixed).items():
+        estimator = new_predictor(own.get("method", KNN_KINDS[data.task]), **own)
+        model = Model(estimator, own.get("scale", "minmax"))
         try:
             if method is None:
                 _check_work(model, data, 1 if chosen else folds or FOLDS)
-            if (
-                leave_one_out
-                and "auto" in (own.get("k"), own.get("weights"))
-                and model.scale != "learned"
-            ):
+            is_tuned = "auto" in (own.get("k"), own.get("weights"))
+            if leave_one_out and is_tuned and model.scale != "learned":
                 raise DataError("leave-one-out cannot score a k that leave-one-out chose")
             evaluation = evaluate(with_jobs(model, jobs), data, split, jobs)
             if not evaluation.converged:
@@ -120,31 +130,34 @@ def compare(
     return _rank(tested, bool(balance)) + failed
 
 
-def _models_to_try(task: Task, method: str | None, fixed: JSON) -> list[tuple[str, JSON, Model]]:
-    """List the name, the settings and the model of each candidate, the simplest first."""
-    knn = KNN_KINDS[task]
+def _settings_to_try(task: Task, method: str | None, fixed: JSON) -> dict[str, JSON]:
+    """Return each candidate's settings under its name, the simplest first.
+
+    The user's `fixed` settings replace a candidate's own, in every model that has them.
+    """
     linear = "logistic" if task == "classify" else "linear"
-    plans: list[tuple[str, str, JSON]] = [
-        (BASELINE, knn, {"scale": "blank", "k": 1}),
-        ("k-NN", knn, {}),
-        (linear, linear, {"method": linear}),
-        (f"{linear}, degree 2", linear, {"method": linear, "degree": 2}),
-        ("tuned k-NN", knn, {"scale": "learned", "k": "auto", "weights": "auto"}),
-    ]
-    models: list[tuple[str, JSON, Model]] = []
-    for name, kind, settings in plans:
-        names = [*new_predictor(kind).get_params(), "scale" if kind == knn else ""]
-        if name == BASELINE:
-            names = ["balance"]
-        elif method not in (None, settings.get("method", "knn")):
-            continue
-        settings |= {name: fixed[name] for name in names if name in fixed}
-        if all(settings != other for _, other, _ in models):
-            model = Model(new_predictor(kind, **settings), settings.get("scale", "minmax"))
-            models.append((name, settings, model))
-    if len(models) == 1:
+    plans: dict[str, JSON] = {
+        "k-NN": {},
+        linear: {"method": linear},
+        f"{linear}, degree 2": {"method": linear, "degree": 2},
+        "tuned k-NN": {"scale": "learned", "k": "auto", "weights": "auto"},
+    }
+    if method not in (None, "knn", linear):
         raise UsageError(f"{method} cannot be used to {task}")
-    return models
+    candidates = {BASELINE: {"scale": "blank", "k": 1} | _only(fixed, ["balance"])}
+    for name, settings in plans.items():
+        if "method" in settings:
+            settings |= _only(fixed, new_predictor(linear).get_params())
+        else:
+            settings |= _only(fixed, [*new_predictor(KNN_KINDS[task]).get_params(), "scale"])
+        if method in (None, settings.get("method", "knn")) and settings not in candidates.values():
+            candidates[name] = settings
+    return candidates
+
+
+def _only(settings: JSON, names: Iterable[str]) -> JSON:
+    """Return those of the settings that are named."""
+    return {name: settings[name] for name in names if name in settings}
 
 
 def _check_work(model: Model, data: Dataset, fits: int) -> None:
@@ -168,16 +181,16 @@ def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
 
     Then do the same with the rest. The losses of two models are compared row by row.
     """
-    losses = {candidate.name: _losses(candidate.evaluation, balance) for candidate in candidates}
+    remaining = [(each, _losses(each.evaluation, balance)) for each in candidates]
     ranked: list[Candidate] = []
-    while losses:
-        best = min(losses.values(), key=sum)
-        for candidate in [candidate for candidate in candidates if candidate.name in losses]:
-            excess, deviation = z_score([a - b for a, b in zip(losses[candidate.name], best)])
+    while remaining:
+        best = min([losses for _, losses in remaining], key=sum)
+        for position, (candidate, losses) in enumerate(remaining):
+            excess, deviation = z_score(list(map(sub, losses, best)))
             standard_error = deviation / sqrt(max(1, len(best) - 1))
             if excess <= with_tolerance(standard_error):
                 ranked.append(candidate)
-                del losses[candidate.name]
+                del remaining[position]
                 break
     return ranked
 

@@ -8,15 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import fsum
 from operator import ne
-from typing import Callable, Generic, TypeVar
+from typing import Any
 
 from ..core import validation
 from ..estimators import scores
 from ..estimators.base import JSON
 from ..model.dataset import Dataset
 from ..tables.columns import Values
-
-Value = TypeVar("Value")
 
 # The scores that suit each task, by their attribute names. The first is the headline score.
 SCORE_NAMES = {
@@ -33,18 +31,6 @@ SCORE_NAMES = {
 }
 
 
-class _Score(Generic[Value]):
-    """Makes a scoring function into an attribute of an evaluation, in the way of `property`."""
-
-    def __init__(self, measure: Callable[[Values, Values], Value]) -> None:
-        self.measure = measure
-
-    def __get__(self, evaluation: Evaluation | None, owner: type) -> Value:
-        if evaluation is None:  # This happens when help() looks at the class.
-            raise AttributeError("scores belong to one evaluation")
-        return self.measure(evaluation.actual, evaluation.predicted)
-
-
 @dataclass(repr=False)
 class Evaluation:
     """Predictions for rows that the model had not seen, in the order of the file."""
@@ -58,15 +44,6 @@ class Evaluation:
     ks: Sequence[int]  # For k-NN, this is the k of each fit.
     converged: bool  # For gradient descent, this says whether every fit converged.
 
-    accuracy = _Score(validation.accuracy)
-    confusion = _Score(validation.confusion_matrix)
-    balanced_accuracy = _Score(scores.balanced_accuracy)
-    precision = _Score(scores.precision)
-    recall = _Score(scores.recall)
-    rmse = _Score(validation.rmse)
-    mae = _Score(scores.mae)
-    r2 = _Score(validation.r_squared)
-
     def __post_init__(self) -> None:
         self.actual = self.testing.targets
         self.task = self.data.task
@@ -75,6 +52,46 @@ class Evaluation:
     def __repr__(self) -> str:
         score = SCORE_NAMES[self.task][0]
         return f"<Evaluation of {self.tested:,} rows: {score} {getattr(self, score):.4g}>"
+
+    @property
+    def accuracy(self) -> float:
+        """The share of the labels that were right."""
+        return validation.accuracy(self.actual, self.predicted)
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean recall, in which a rare class counts as much as a common one."""
+        return scores.balanced_accuracy(self.actual, self.predicted)
+
+    @property
+    def confusion(self) -> dict[Any, dict[Any, int]]:
+        """The confusion matrix: how often each actual class was predicted as each class."""
+        return validation.confusion_matrix(self.actual, self.predicted)
+
+    @property
+    def precision(self) -> dict[Any, float]:
+        """For each class, the share of its predictions that were right."""
+        return scores.precision(self.actual, self.predicted)
+
+    @property
+    def recall(self) -> dict[Any, float]:
+        """For each class, the share of its rows that were predicted correctly."""
+        return scores.recall(self.actual, self.predicted)
+
+    @property
+    def rmse(self) -> float:
+        """The root mean squared error."""
+        return validation.rmse(self.actual, self.predicted)
+
+    @property
+    def mae(self) -> float:
+        """The mean absolute error."""
+        return scores.mae(self.actual, self.predicted)
+
+    @property
+    def r2(self) -> float:
+        """R squared: the share of the targets' variance that the predictions explain."""
+        return validation.r_squared(self.actual, self.predicted)
 
     @property
     def errors(self) -> int:

@@ -41,6 +41,9 @@ class Split(NamedTuple):
 
 def choose_test_rows(data: Dataset, split: Split) -> tuple[Groups, str]:
     """Return the rows to test in each fold, and some words that say how they were chosen."""
+    if split.leave_one_out:
+        with_its_group = f", with its {data.group}" if data.group else ""
+        return groups_in(data), f"each left out in turn{with_its_group}"
     seed = split.seed if split.shuffle else None
     order = "in file order" if seed is None else f"seed {seed}"
     grouped = f", grouped by {data.group}" if data.group else ""
@@ -93,8 +96,9 @@ def _stratify(data: Dataset, seed: int | None) -> Sequence[Groups]:
 def _assign_groups(labels: Sequence[object], groups: Groups, folds: int) -> list[list[int]]:
     """Make folds from groups that differ in size, or that hold several classes.
 
-    The largest group goes first. Each goes to the fold that has the smallest share so far of the
-    classes that it holds, or of equal ones to the smallest fold.
+    This is a greedy method, as in scikit-learn's `StratifiedGroupKFold`. The largest group goes
+    first. Each group joins the fold that so far has the smallest share of the group's classes.
+    If several folds are equal in that, it joins the one with the fewest rows.
 
     >>> _assign_groups("aabbab", [[0], [1], [2], [3], [4, 5]], folds=2)
     [[3, 4, 5], [0, 1, 2]]
@@ -112,12 +116,11 @@ def _assign_groups(labels: Sequence[object], groups: Groups, folds: int) -> list
     return list(map(sorted, rows))
 
 
-def draw_rows(data: Dataset, fraction: float, seed: int) -> list[int]:
+def draw_rows(data: Dataset, fraction: float, seed: int) -> Sequence[int]:
     """Draw about that fraction of the rows, in whole groups and from every class."""
     held = _stratified_sample(_stratify(data, seed), fraction)
     if data.group and not held:  # Every group is larger than the share that was asked for.
-        smallest = min(groups_in(data), key=len)
-        return list(smallest)
+        return min(groups_in(data), key=len)
     return held
 
 
@@ -139,8 +142,10 @@ def _stratified_sample(classes: Sequence[Groups], fraction: float) -> list[int]:
 
 
 def _count_test_rows(fraction: float, rows: int) -> int:
+    """Return the size of a hold-out, or refuse a fraction that leaves either side empty."""
     if not are_finite([fraction]) or not 0 < fraction < 1:
         raise UsageError(f"the share to test on must be between 0 and 1, not {fraction!r}")
-    if not 0 < round(fraction * rows) < rows:
+    count = round(fraction * rows)
+    if not 0 < count < rows:
         raise DataError(f"holding out {fraction} of {rows} rows leaves none on one side")
-    return round(fraction * rows)
+    return count

@@ -27,7 +27,7 @@ from ..tables.columns import Column, Values
 from ..tables.kinds import NUMBER
 from ..tables.table import Table
 from .results import Evaluation
-from .splits import Split, choose_test_rows, draw_rows, groups_in
+from .splits import Split, choose_test_rows, draw_rows
 
 
 class FoldResult(NamedTuple):
@@ -92,15 +92,13 @@ def evaluate(
         _check_labels(data, testing)
         results = [_fit_and_predict(model, data, testing, executor)]
         predicted, how = results[0].predicted, f"from {testing.source}"
-    elif split.leave_one_out:
-        predicted, results = _leave_one_out(model, data, jobs, executor)
-        how = "each left out in turn" + (f", with its {data.group}" if data.group else "")
     else:
         folds, how = choose_test_rows(data, split)
-        by_row, results = _run_folds(model, data, folds, jobs, executor)
+        run = _leave_one_out if split.leave_one_out else _run_folds
+        by_row, results = run(model, data, folds, jobs, executor)
         tested = sorted(by_row)
         predicted = take(by_row, tested)
-        if len(folds) == 1:
+        if len(tested) < len(data):
             testing = data.take(tested)
             training_targets = take(data.targets, other_rows(tested, len(data)))
     ks = [result.k for result in results if result.k]
@@ -115,8 +113,9 @@ def _check_labels(training: Dataset, testing: Dataset) -> None:
     known = set(training.targets)
     new = [label for label in testing.targets if label not in known]
     if training.task == "classify" and 2 * len(new) > len(testing):
-        letters = set(str(new[0]))
-        similar = max(sorted(map(str, known)), key=lambda label: len(letters & set(label)))
+        from difflib import get_close_matches  # Only this error needs the slow import.
+
+        [similar] = get_close_matches(str(new[0]), map(str, known), n=1, cutoff=0)
         raise DataError(
             f"{count_of(len(new), 'row')} of {testing.source} have labels that training never "
             f"saw: it has {new[0]!r}, where {training.source} has {similar!r}"
@@ -124,22 +123,20 @@ def _check_labels(training: Dataset, testing: Dataset) -> None:
 
 
 def _leave_one_out(
-    model: Model, data: Dataset, jobs: Jobs, executor: Executor | None
-) -> tuple[Values, list[FoldResult]]:
-    """Predict each row from all the others. k-NN can do nearly all of them from a single fit."""
-    groups = groups_in(data)
+    model: Model, data: Dataset, groups: Groups, jobs: Jobs, executor: Executor | None
+) -> tuple[dict[int, object], list[FoldResult]]:
+    """Do `_run_folds` with each group as a fold. k-NN can do nearly all from a single fit."""
     knn = model.estimator
     if not isinstance(knn, KNN) or model.scale == "learned":
-        by_row, results = _run_folds(model, data, groups, jobs, executor)
-        return take(by_row, range(len(data))), results
+        return _run_folds(model, data, groups, jobs, executor)
     if "auto" in (knn.k, knn.weights):
         raise UsageError("that would score auto on the rows that chose it: use folds")
     model.fit(data)
     trials = [(knn.weights_, knn.k_)]
     by_trial = leave_one_out(knn.fit_, groups, trials, range(len(data)), knn.jobs, executor)
+    predicted = list(chain(*by_trial))
     refitted, _ = _run_folds(model, data, _groups_that_affect_scaling(model, groups), 1, executor)
-    predicted = [refitted.get(row, prediction) for row, [prediction] in enumerate(by_trial)]
-    return predicted, [FoldResult(predicted, knn.k_, True)]
+    return dict(enumerate(predicted)) | refitted, [FoldResult(predicted, knn.k_, True)]
 
 
 def _groups_that_affect_scaling(model: Model, groups: Groups) -> Groups:
@@ -216,20 +213,17 @@ def tune_k(
     knn = model.estimator
     if not isinstance(knn, KNN):
         raise UsageError("only k-NN has a k to tune")
-    weights = knn.weights
-    knn.set_params(k=1, weights="uniform" if weights == "auto" else weights)
     relations = relations_in(rows)
     scored: Sequence[int] = range(len(rows))
     if model.scale == "learned":
         # A learned scale sees targets, so it must not learn from the rows that are scored.
         scored = relations.latest or draw_rows(rows, 0.5, seed=0) or scored
-        model.fit(rows.take(other_rows(scored, len(rows)) or scored))
-        knn.train(model.encode(rows), rows.targets)
+        model.fit_preprocessing(rows.take(other_rows(scored, len(rows)) or scored))
     else:
-        model.fit(rows)
-    knn.fit_.weights = weights
+        model.fit_preprocessing(rows)
+    fit = knn.clone(k="auto").learn(model.encode(rows), knn.check_targets(rows.targets), None)
     ks = range(1, check_count("max_k", max_k) + 1)
-    return tune(knn.fit_, ks, relations, scored, knn.jobs, executor)
+    return tune(fit, ks, relations, scored, knn.jobs, executor)
 
 
 def _model_and_rows(
@@ -260,7 +254,7 @@ def _model_and_rows(
     rows = Dataset(columns[:-1], columns[-1], model.task, "the points", origins, len(columns))
     if group is not None and group is not False:
         rows.group, rows.ids = "group", as_labels(group)
-        check_pairs(points, rows.ids)
+        check_pairs(points, rows.ids, "group ids")
     return model, rows
 
 

@@ -86,15 +86,19 @@ class Model(Generic[APredictor]):
         a repeating id does that, unless `group` is False.
         """
         choice = ColumnChoice(target, features, ignore, categorical, self.task, group)
-        self.training_ = data = prepare(table, choice, self.estimator)
+        data = prepare(table, choice, self.estimator)
+        self.fit_preprocessing(data)
+        scaled = self.scaler_.scale(self.points_)
+        self.estimator.train(scaled, data.targets, trace, relations_in(data))
+        return self
+
+    def fit_preprocessing(self, data: Dataset) -> None:
+        """Fit the encoder and the scaler, but not the estimator."""
+        self.training_ = data
         self.notes_ = data.notes
         self.encoder_ = Encoder(data.features)
         self.points_ = self.encoder_.encode(data.features)
         self.scaler_.fit(self.points_, data.targets, data.ids)
-        self.estimator.train(
-            self.scaler_.scale(self.points_), data.targets, trace, relations_in(data)
-        )
-        return self
 
     def read(self, table: Data) -> Dataset:
         """Find the model's features in a table, and read them as they were read in training."""
@@ -182,10 +186,8 @@ class Model(Generic[APredictor]):
         scaler = model.scaler_
         scaler.check_training(points)
         scaler.centres_, scaler.spreads_ = state["scaler"]
-        if (
-            not are_finite(scaler.centres_ + scaler.spreads_)
-            or len(scaler.spreads_) != points.width
-        ):
+        has_every_column = len(scaler.centres_) == len(scaler.spreads_) == points.width
+        if not has_every_column or not are_finite(scaler.centres_ + scaler.spreads_):
             raise ValueError("the scaler does not match the features")
         estimator.fit_ = estimator.from_json(state, estimator.check_training(scaler.scale(points)))
         return model

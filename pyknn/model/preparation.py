@@ -39,7 +39,7 @@ def prepare(data: Data, choice: ColumnChoice, estimator: Predictor | None = None
     if isinstance(data, Dataset):
         return data
     table = without_totals(as_table(data))
-    target, features, *_ = choice
+    target, features = choice.target, choice.features
     if estimator and features is None and (required := estimator.required_features(table.names)):
         # A formula names its own features, so its target is one of the other columns.
         features = required
@@ -66,10 +66,11 @@ def _choose_columns(
     column, task = choose_target(table, target, target in categorical, choice.task)
     ignored = find_all(table, choice.ignore)
     group = None
+    # An id can group the rows only if some other column is left to be a feature.
     if choice.group is None and len(table.names) - len(ignored) > 2 and not table.shape:
         labels = table.column(target).values if task == "classify" else ()
         group = find_repeating_id(table, {target, *find_all(table, features)}, labels)
-    elif choice.group not in (None, False):
+    elif choice.group is not None and choice.group is not False:
         group = table.find(choice.group)
     if group == target:
         raise DataError(f"{column.name} cannot be both the target and the group")
@@ -77,10 +78,22 @@ def _choose_columns(
         ignored.add(group)
     columns, notes = choose_features(table, target, features, ignored, categorical)
     missing = table.conventions.missing
-    layout = len(table.names), bool(table.header), table.shape, missing and sorted(missing)
-    rows = Dataset(columns, column, task, table.source, table.origins, *layout, notes=notes)
+    rows = Dataset(
+        columns,
+        column,
+        task,
+        table.source,
+        table.origins,
+        width=len(table.names),
+        named=bool(table.header),
+        shape=table.shape,
+        missing=missing and sorted(missing),
+        notes=notes,
+    )
     if group is not None:
         rows.group, rows.ids = table.names[group], table.column(group, CATEGORY).values
+        if len(set(rows.ids)) == 1:
+            raise DataError(f"{rows.group} cannot group the rows, as it has only one value")
         notes.append(f"{rows.group} says which rows belong together, so it is not a feature")
     return rows
 

@@ -82,11 +82,11 @@ def find_times(data: Dataset, numbers_too: bool) -> Vector:
 
 
 def _is_numeric_time(feature: Column) -> bool:
+    """Say whether a feature holds numbers that are named as times or are Unix times, in order."""
     if feature.kind.name != "number":
         return False
-    # Each test for Unix times stops at the first value that is out of range. NaN is in range.
     is_unix = any(
-        not any(value < first or value > last for value in feature.values)
+        all(first <= value <= last for value in filterfalse(isnan, feature.values))
         for first, last in UNIX_TIMES
     )
     if not is_unix and not re.fullmatch(TIME_NAMES, feature.name):

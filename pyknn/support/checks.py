@@ -46,12 +46,12 @@ def check_k(k: object, rows: int) -> int:
     return k
 
 
-def check_pairs(points: Sized, targets: Sized) -> None:
-    """Refuse training data unless there are some points, each with one target."""
+def check_pairs(points: Sized, targets: Sized, what: str = "targets") -> None:
+    """Refuse training data unless there are some points, each with one target or id."""
     if not points:
         raise DataError("there are no points to learn from")
     if len(targets) != len(points):
-        raise DataError(f"there are {len(points)} points, but {len(targets)} targets")
+        raise DataError(f"there are {len(points)} points, but {len(targets)} {what}")
 
 
 def check_width(query: int, training: int) -> None:
@@ -103,9 +103,10 @@ def as_rows(points: Rows) -> list[Vector]:
     try:
         for values in as_list(points, "the points"):
             row = as_vector(values)
-            if not row or (rows and len(row) != len(rows[0])):
-                wanted = len(rows[0]) if rows else "1 or more"
-                raise DataError(f"it has {len(row)} numbers, not {wanted}")
+            if not row:
+                raise DataError("it has no numbers")
+            if rows and len(row) != len(rows[0]):
+                raise DataError(f"it has {len(row)} numbers, not {len(rows[0])}")
             rows.append(row)
     except DataError as error:
         raise DataError(f"row {len(rows)} of the points: {error}") from None

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
+from math import ceil
 from time import perf_counter
 from typing import Callable, Literal, Protocol, TypeVar, Union
 
@@ -52,31 +53,30 @@ def parallel_map(
     >>> parallel_map(abs, [-1, 2, -3])
     [1, 2, 3]
     """
-    if len(items) == 1 or is_worker.get():
+    if len(items) <= 1 or is_worker.get():
         return list(map(work, items))
     workers = count_processes(jobs)
     results: list[Result] = []
     if jobs == "auto" and executor is None:
         start = perf_counter()
-        while len(results) < len(items) and perf_counter() - start < TRIAL_SECONDS:
-            results.append(work(items[len(results)]))
-        seconds_left = (perf_counter() - start) * (len(items) / max(1, len(results)) - 1)
-        workers = min(workers, int(seconds_left / WORKER_SECONDS))
-    workers = max(1, min(workers, len(items) - len(results)))
-    count = workers * BATCHES
-    if executor is not None:
-        count = workers if workers > 1 else max(2, count_processes("auto"))
-    size = 1 + max(0, len(items) - len(results) - 1) // count
-    batches = [items[start : start + size] for start in range(len(results), len(items), size)]
+        for item in items:
+            results.append(work(item))
+            if (seconds := perf_counter() - start) > TRIAL_SECONDS:
+                break
+        seconds_left = seconds * (len(items) / len(results) - 1)
+        workers = min(workers, int(seconds_left / WORKER_SECONDS)) or 1
     with ExitStack() as cleanup:
         mapper: Callable[..., Iterable[list[Result]]] = map
+        count = workers * BATCHES
         if executor is not None:
             mapper = executor.map
+            count = workers if workers > 1 else max(2, count_processes("auto"))
         elif workers > 1:
             from .workers import map_in_processes  # Most jobs never need this slow import.
 
-            cleanup.callback(is_worker.reset, is_worker.set(True))
             mapper = partial(map_in_processes, workers, cleanup)
+        size = ceil(len(items) / count)
+        batches = [items[first : first + size] for first in range(len(results), len(items), size)]
         for done in mapper(partial(_each, work), batches):
             results += done
             listener.get()(f"working: {len(results):,} of {len(items):,}")
@@ -89,7 +89,7 @@ def count_processes(jobs: Jobs) -> int:
         return check_count("jobs", jobs)
     chosen = os.environ.get("PYTHON_CPU_COUNT", "")
     if chosen.isdecimal():
-        return int(chosen)
+        return int(chosen) or 1
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -38,14 +38,16 @@ def map_in_processes(
     A child's error is raised here. If it cannot start, or is killed, its work is done here.
     """
     start = _fork if _can_fork() else _spawn
+    cleanup.callback(is_worker.reset, is_worker.set(True))  # This process does a share too.
     pipes = {}
-    for worker in range(1, workers):
+    for worker in range(1, min(workers, len(batches))):
         with suppress(OSError, pickle.PicklingError, AttributeError, TypeError):
             pipes[worker] = start(task, batches[worker::workers], cleanup)
     for turn, batch in enumerate(batches):
         try:
             result = pickle.load(pipes[turn % workers])
-        except Exception:  # The child has gone, or it raised an error that cannot be unpickled.
+        except Exception:
+            # It is this process's turn, or the child has gone, or its error cannot be unpickled.
             result = task(batch)
         if isinstance(result, Exception):
             raise result

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
@@ -18,6 +19,7 @@ from pyknn import (
     tune_k,
 )
 from pyknn.evaluation.splits import Split, choose_test_rows
+from pyknn.support import workers
 
 from ..helpers import FIXTURES, PENGUINS, prepare
 
@@ -95,6 +97,25 @@ def test_any_column_can_be_the_group():
         prepare(rows, group="y")
     with pytest.raises(DataError, match="only 3 groups by site"):
         cross_validate(Model(KNNClassifier(1)), people("site", 3), group="site")
+
+
+def test_a_group_that_cannot_be_used_is_named():
+    model = Model(KNNClassifier(1))
+    with pytest.raises(DataError, match="site cannot group the rows, as it has only one value"):
+        cross_validate(model, people("site", 1), group="site", holdout=0.2)
+    with pytest.raises(DataError, match="no column 0"):  # 0 equals False, but does not mean it.
+        cross_validate(model, people(), group=0)
+    with pytest.raises(DataError, match="4 points, but 2 group ids"):
+        cross_validate(KNNClassifier(1), [[0], [1], [8], [9]], "aabb", group=[1, 2])
+
+
+def test_each_small_group_does_not_start_workers_of_its_own(monkeypatch):
+    started = []
+    monkeypatch.setattr(workers, "map_in_processes", lambda *details: started.append(details) or [])
+    model = Model(KNNClassifier())
+    with ThreadPoolExecutor(2) as executor:
+        assert tune_k(model, people(), jobs=2, executor=executor) == tune_k(model, people())
+    assert not started
 
 
 @pytest.mark.parametrize("seed", range(10))
