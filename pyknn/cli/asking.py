@@ -6,7 +6,6 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from contextlib import suppress
-from dataclasses import replace
 
 from ..model.dataset import with_values
 from ..model.model import Model
@@ -42,8 +41,8 @@ def ask(arguments: Namespace) -> None:
         return
     note_unusual(arguments, model.encoder_.count_unusual(features))
     # An explanation starts with its row's origin, so the target's name is put there.
-    origins = [training.target.name]
-    query = replace(training, features=features, source="the replies", origins=origins)
+    query = training.with_features(features, [training.target.name])
+    query.source = "the replies"
     [text] = explanation_texts(model, query, probabilities=model.task == "classify")
     console.show("", *text.rstrip().splitlines())
 

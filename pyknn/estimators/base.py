@@ -13,7 +13,6 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from inspect import signature
 from math import isfinite
 from typing import TYPE_CHECKING, Any, Callable, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
@@ -49,9 +48,15 @@ class Estimator:
     # If this is true, results are numpy arrays even for lists, once numpy has been imported.
     always_arrays = False
 
+    def __init__(self) -> None:
+        """Store the settings. This base class has none."""
+
     def get_params(self, deep: bool = True) -> JSON:
         """Return the settings, which are the constructor's arguments."""
-        return {name: getattr(self, name) for name in signature(type(self)).parameters}
+        # `inspect.signature` would list them too, but importing it adds a sixth to a small job.
+        code = type(self).__init__.__code__
+        names = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+        return {name: getattr(self, name) for name in names}
 
     def set_params(self: AnEstimator, **settings: object) -> AnEstimator:
         """Change some of the settings, for the next `fit`."""

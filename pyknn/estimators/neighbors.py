@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Callable, Literal, NamedTuple
 
@@ -31,7 +30,6 @@ class Neighbor(NamedTuple):
     row: int
 
 
-@dataclass(eq=False, repr=False)
 class KNN(Predictor[Target]):
     """The settings of both k-NN estimators. They do not scale the features: a `Model` does that.
 
@@ -49,16 +47,26 @@ class KNN(Predictor[Target]):
     the scores that chose it.
     """
 
-    k: int | Literal["auto"] = 5
-    metric: MetricName = "euclidean"
-    weights: Weights = "uniform"
-    ties: Ties = "share"
-    engine: EngineName = "auto"
-    jobs: Jobs = 1
-    balance: bool = False
-    fit_: NeighborFit[Target] = field(init=False)
-
     uses_distances = True
+    fit_: NeighborFit[Target]
+
+    def __init__(
+        self,
+        k: int | Literal["auto"] = 5,
+        metric: MetricName = "euclidean",
+        weights: Weights = "uniform",
+        ties: Ties = "share",
+        engine: EngineName = "auto",
+        jobs: Jobs = 1,
+        balance: bool = False,
+    ) -> None:
+        self.k = k
+        self.metric = metric
+        self.weights = weights
+        self.ties = ties
+        self.engine = engine
+        self.jobs = jobs
+        self.balance = balance
 
     def train(
         self,

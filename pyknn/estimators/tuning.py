@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import replace
 from functools import partial
 from itertools import chain, filterfalse
 from math import ceil
@@ -132,8 +131,7 @@ def _leave_group_out(
     # large group, it is faster to index the other rows afresh.
     if len(left_out) ** 2 <= len(fit.points):
         return dict(zip(points, map(partial(_predict_each_trial, fit, trials, left_out), queries)))
-    rest = other_rows(group, len(fit.points))
-    fit = replace(fit, points=fit.points.select(rest), targets=list(take(fit.targets, rest)))
+    fit = fit.select(other_rows(group, len(fit.points)))
     fit.index.expect(len(points), fit.k)
     work = partial(_predict_each_trial, fit, trials, NONE_LEFT_OUT)
     return dict(zip(points, parallel_map(work, list(queries), jobs)))

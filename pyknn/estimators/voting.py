@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from math import fsum, inf, sqrt
@@ -45,22 +44,36 @@ NONE_LEFT_OUT: LeftOut = {}
 MOST_SEPARATE_DUPLICATES = 5
 
 
-@dataclass
 class NeighborFit(Fit[Target]):
     """The training data, an index to search it, and the rules of the vote."""
 
-    points: Points
-    targets: list[Target]
-    make_index: Callable[[Points], Index]
-    k: int
-    weights: Weights
-    ties: Ties
-    class_weights: dict[Target, float]  # This is empty unless the classes are balanced.
-    always_by_row: bool  # This is true for the scan, so that the core sees every row.
-
-    def __post_init__(self) -> None:
-        self.index = self.make_index(self.points)
+    def __init__(
+        self,
+        points: Points,
+        targets: list[Target],
+        make_index: Callable[[Points], Index],
+        k: int,
+        weights: Weights,
+        ties: Ties,
+        class_weights: dict[Target, float],
+        always_by_row: bool,
+    ) -> None:
+        self.points = points
+        self.targets = targets
+        self.make_index = make_index
+        self.index = make_index(points)
+        self.k = k
+        self.weights = weights
+        self.ties = ties
+        self.class_weights = class_weights  # This is empty unless the classes are balanced.
+        self.always_by_row = always_by_row  # This is true for the scan, so the core sees every row.
         self.blocks: dict[int, Block[Target]] = {}  # This is a cache, by each point's first row.
+
+    def select(self, rows: Sequence[int]) -> NeighborFit[Target]:
+        """Return a fit with the same rules, to some of the training rows."""
+        targets = list(take(self.targets, rows))
+        rules = (self.k, self.weights, self.ties, self.class_weights, self.always_by_row)
+        return type(self)(self.points.select(rows), targets, self.make_index, *rules)
 
     def predict(self, point: Vector) -> Target:
         """Give the candidate rows to the core's `classify` or `regress`."""

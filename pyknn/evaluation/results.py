@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import copy
 from math import fsum
 from operator import ne
 from typing import Any
@@ -31,23 +31,31 @@ SCORE_NAMES = {
 }
 
 
-@dataclass(repr=False)
 class Evaluation:
     """Predictions for rows that the model had not seen, in the order of the file."""
 
-    data: Dataset  # These are all the rows that were given to learn from.
-    testing: Dataset  # These are the rows that were tested.
-    predicted: Values
-    training_targets: Values  # These are the targets of every row that some fit learned from.
-    how: str  # This says in words how the test rows were chosen.
-    group: str | None  # This names the column that grouped the rows, if one did.
-    ks: Sequence[int]  # For k-NN, this is the k of each fit.
-    converged: bool  # For gradient descent, this says whether every fit converged.
-
-    def __post_init__(self) -> None:
-        self.actual = self.testing.targets
-        self.task = self.data.task
-        self.tested = len(self.predicted)
+    def __init__(
+        self,
+        data: Dataset,
+        testing: Dataset,
+        predicted: Values,
+        training_targets: Values,
+        how: str,
+        group: str | None,
+        ks: Sequence[int],
+        converged: bool,
+    ) -> None:
+        self.data = data  # These are all the rows that were given to learn from.
+        self.testing = testing  # These are the rows that were tested.
+        self.predicted = predicted
+        self.training_targets = training_targets  # These are from the rows that some fit used.
+        self.how = how  # This says in words how the test rows were chosen.
+        self.group = group  # This names the column that grouped the rows, if one did.
+        self.ks = ks  # For k-NN, this is the k of each fit.
+        self.converged = converged  # For gradient descent, this says whether every fit converged.
+        self.actual = testing.targets
+        self.task = data.task
+        self.tested = len(predicted)
 
     def __repr__(self) -> str:
         score = SCORE_NAMES[self.task][0]
@@ -123,7 +131,9 @@ class Evaluation:
             prediction = max(sorted(counts), key=counts.__getitem__)
         else:
             prediction = fsum(self.training_targets) / len(self.training_targets)
-        return replace(self, predicted=[prediction] * self.tested)
+        baseline = copy(self)
+        baseline.predicted = [prediction] * self.tested
+        return baseline
 
     def mistakes(self) -> list[int]:
         """Return the indexes of the wrong rows. For regression, the largest error comes first."""

@@ -3,9 +3,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from copy import copy
 from itertools import count
 from math import isnan
 from typing import Protocol, Union
@@ -18,28 +18,37 @@ from ..tables.columns import Column, Values
 from ..tables.table import Origin, Table
 
 
-@dataclass
 class Dataset:
     """Rows of features with their targets, and how the table that they came from was laid out.
 
     A model keeps its training data set, so that it can read other tables in the same way.
     """
 
-    features: Sequence[Column]
-    target: Column
-    task: Task
-    source: str  # The name of the file, for messages.
-    origins: Sequence[Origin]  # The line number or the file name of each row.
-    width: int  # The number of columns in the table, including those that are not used.
     named: bool = False  # Whether the table had a header.
     shape: tuple[int, int] | None = None  # The height and width, if the rows are bitmaps.
     missing: Collection[str] | None = None  # The cells that the user said are missing values.
-    spellings: dict[object, str] = field(default_factory=dict)  # See `spell`.
+    spellings: Mapping[object, str] = {}  # See `spell`.
     notes: Sequence[str] = ()  # What was left out, skipped or imputed.
     group: str | None = None  # The name of the column that groups the rows, if one does.
     ids: Values = ()  # That column's value in each row.
     times: Values = ()  # The time of each row, if some column says.
     is_time_series: bool = False  # Whether the default is to test on the latest rows.
+
+    def __init__(
+        self,
+        features: Sequence[Column],
+        target: Column,
+        task: Task,
+        source: str,
+        origins: Sequence[Origin],
+        width: int,
+    ) -> None:
+        self.features = features
+        self.target = target
+        self.task = task
+        self.source = source  # The name of the file, for messages.
+        self.origins = origins  # The line number or the file name of each row.
+        self.width = width  # The number of columns in the table, including those that are not used.
 
     def __len__(self) -> int:
         return len(self.origins)
@@ -59,16 +68,21 @@ class Dataset:
         """The target of each row."""
         return self.target.values
 
+    def with_features(self, features: Sequence[Column], origins: Sequence[Origin]) -> Dataset:
+        """Return a copy that has other features, whose rows came from `origins`."""
+        other = copy(self)
+        other.features = features
+        other.origins = origins
+        return other
+
     def take(self, rows: Sequence[int]) -> Dataset:
         """Return some of the rows."""
         features = list(map(with_values, self.features, take_rows(self.columns, rows)))
-        target = with_values(self.target, take(self.targets, rows))
-        origins = take(self.origins, rows)
-        ids = self.ids and take(self.ids, rows)
-        times = self.times and take(self.times, rows)
-        return replace(
-            self, features=features, target=target, origins=origins, ids=ids, times=times
-        )
+        subset = self.with_features(features, take(self.origins, rows))
+        subset.target = with_values(self.target, take(self.targets, rows))
+        subset.ids = self.ids and take(self.ids, rows)
+        subset.times = self.times and take(self.times, rows)
+        return subset
 
     def spell(self, target: float | str) -> str:
         """Write a target in full, as the training file did: the label 7 may have been "007"."""
@@ -86,9 +100,10 @@ class Dataset:
             with_values(feature, table.column(position, feature.kind, self.missing).values)
             for feature, position in zip(self.features, self.positions(table, self.features))
         ]
-        return replace(
-            self, features=features, source=table.source, origins=table.origins, ids=(), times=()
-        )
+        queries = self.with_features(features, table.origins)
+        queries.source = table.source
+        queries.ids = queries.times = ()
+        return queries
 
     def positions(self, table: Table, wanted: Sequence[Column]) -> list[int]:
         """Find some columns in another table: by name, or by position if either has no header."""

@@ -201,18 +201,19 @@ def _training_from_json(state: JSON, model: Model) -> Dataset:
             raise ValueError(f"there is no such kind of column as {kind}")
         columns.append(Column(str(name), int(position), kind, ()))
     table = state["table"]
-    return Dataset(
+    data = Dataset(
         columns[1:],
         columns[0],
         model.task,
         str(table["source"]),
         list(state.get("origins", [])),
         int(table["width"]),
-        table["named"],
-        state["shape"] and (int(state["shape"][0]), int(state["shape"][1])),
-        None if state["missing"] is None else list(map(str, state["missing"])),
-        dict(state["spellings"]),
     )
+    data.named = table["named"]
+    data.shape = state["shape"] and (int(state["shape"][0]), int(state["shape"][1]))
+    data.missing = None if state["missing"] is None else list(map(str, state["missing"]))
+    data.spellings = dict(state["spellings"])
+    return data
 
 
 def _points_from_json(state: JSON, model: Model) -> Points:

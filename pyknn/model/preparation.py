@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Union
 from ..estimators.base import Predictor, Task
 from ..support.errors import DataError, option
 from ..support.text import count_of, some_of
-from ..tables.kinds import CATEGORY
+from ..tables.kinds import CATEGORY, CODES
 from ..tables.table import Table
 from ..tables.totals import without_totals
 from .dataset import Data, Dataset, as_table, count_missing, with_values
@@ -77,21 +77,14 @@ def _choose_columns(
     if group is not None:
         ignored.add(group)
     columns, notes = choose_features(table, target, features, ignored, categorical)
+    rows = Dataset(columns, column, task, table.source, table.origins, len(table.names))
+    rows.named = bool(table.header)
+    rows.shape = table.shape
     missing = table.conventions.missing
-    rows = Dataset(
-        columns,
-        column,
-        task,
-        table.source,
-        table.origins,
-        width=len(table.names),
-        named=bool(table.header),
-        shape=table.shape,
-        missing=missing and sorted(missing),
-        notes=notes,
-    )
+    rows.missing = missing and sorted(missing)
+    rows.notes = notes
     if group is not None:
-        rows.group, rows.ids = table.names[group], table.column(group, CATEGORY).values
+        rows.group, rows.ids = table.names[group], table.column(group, CODES).values
         if len(set(rows.ids)) == 1:
             raise DataError(f"{rows.group} cannot group the rows, as it has only one value")
         notes.append(f"{rows.group} says which rows belong together, so it is not a feature")

@@ -19,7 +19,7 @@ from operator import gt, lt
 from ..estimators.groups import Relations
 from ..support.checks import Vector
 from ..tables.columns import Column, Values
-from ..tables.kinds import CATEGORY, Kind
+from ..tables.kinds import CODES, Kind
 from ..tables.table import Table, where
 from .dataset import Dataset
 from .features import is_named_as_id
@@ -52,7 +52,7 @@ def find_repeating_id(table: Table, taken: Collection[int], labels: Values) -> i
     """
     for position, name in enumerate(table.names):
         if position not in taken and (is_named_as_id(name) or re.fullmatch(PERSON_NAMES, name)):
-            ids = table.column(position, CATEGORY).values
+            ids = table.column(position, CODES).values
             filled = list(filter(None, ids))
             if FEWEST_IDS <= len(set(filled)) < len(filled) and not mostly_determines(labels, ids):
                 return position

@@ -6,7 +6,6 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import product
 
 from ..core.scaling import min_max, scale, z_score
@@ -130,7 +129,8 @@ class View:
         if not isinstance(model, Model):
             model = Model(new_predictor(KNN_KINDS[self.data.task]))
         indexes = list(dict.fromkeys(self.indexes))  # x and y may be the same feature.
-        return model.clone().fit(replace(self.data, features=take(self.data.features, indexes)))
+        shown = take(self.data.features, indexes)
+        return model.clone().fit(self.data.with_features(shown, self.data.origins))
 
     def regions(self, model: Model, across: int, down: int) -> dict[Point, int]:
         """Return the mark that a fitted model predicts at the centre of each cell of a grid."""
@@ -154,7 +154,7 @@ def _predict_at(model: Model, columns: Iterable[Values]) -> Values:
             values = [categories[round(value)] for value in values]
         features.append(with_values(feature, values))
     origins = ["a point of the plot"] * len(values)
-    return model.predict(replace(model.training_, features=features, origins=origins))
+    return model.predict(model.training_.with_features(features, origins))
 
 
 def is_curve(data: Dataset) -> bool:
