@@ -23,7 +23,7 @@ from .inputs import protect_inputs
 
 def main(argv: Sequence[str] | None = None, model: Model | None = None) -> int:
     """Run one command and return its exit status. With a `model`, the command is `predict`."""
-    console.prepare()
+    console.configure()
     try:
         with ExitStack() as cleanup:
             _run(argv, model, cleanup)

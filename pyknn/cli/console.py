@@ -23,7 +23,7 @@ _next_status = 0.0
 _status_width = 0
 
 
-def prepare() -> None:
+def configure() -> None:
     """Make the standard streams safe to use, whatever they are connected to."""
     global _next_status
     _next_status = perf_counter() + PROGRESS_DELAY

@@ -23,7 +23,10 @@ def evaluate(arguments: Namespace) -> None:
     result = cross_validate(model, data, test=test, **given(arguments, *SPLIT, "jobs"))
     if test is not None:
         console.note(arguments, [f"{test.source}: {note}" for note in result.testing.notes])
-    _draw(arguments, "evaluation_plot", result)
+    if arguments.plot:
+        from ..plots import evaluation_plot
+
+        evaluation_plot(result).save(arguments.plot)
     document = result.summary()
     lines = [] if arguments.json else reports.evaluation(model, result)
     if arguments.mistakes:
@@ -43,7 +46,10 @@ def tune(arguments: Namespace) -> None:
     """Score every k, and name the best."""
     model, data = model_and_data(arguments)
     tuning = tune_k(model, data, **given(arguments, "max_k"))
-    _draw(arguments, "tuning_plot", tuning)
+    if arguments.plot:
+        from ..plots import tuning_plot
+
+        tuning_plot(tuning).save(arguments.plot)
     _report(arguments, data, tuning._asdict(), reports.tuning(model, data, tuning))
 
 
@@ -61,7 +67,10 @@ def train(arguments: Namespace) -> None:
     model.fit(data, trace=trace if arguments.trace else None)
     if arguments.output:
         model.save(arguments.output)
-    _draw(arguments, "fit_plot", model, data)
+    if arguments.plot:
+        from ..plots import fit_plot
+
+        fit_plot(model, data).save(arguments.plot)
     document: JSON = {"method": model.estimator.kind.split()[0], "rows": len(data)}
     document |= model.estimator.fit_.summary(model.encoder_.one_hot_names())
     if hasattr(model.scaler_, "importance_"):
@@ -70,17 +79,6 @@ def train(arguments: Namespace) -> None:
         reason = "constant, or a combination of earlier columns"
         console.note(arguments, [f"dropped {some_of(dropped, 12)} ({reason})"])
     _report(arguments, data, document, reports.training(model, document, arguments.output))
-
-
-def _draw(arguments: Namespace, function: str, *subjects: object) -> None:
-    """If --plot was given, call the named function of `plots` and save its picture.
-
-    This comes before the report, because printing can fail on a closed pipe.
-    """
-    if arguments.plot:
-        from .. import plots  # This is slow to import, and most jobs do not need it.
-
-        getattr(plots, function)(*subjects).save(arguments.plot)
 
 
 def _report(arguments: Namespace, data: Dataset, document: JSON, lines: list[str]) -> None:

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: MIT
-"""The options of each command. Their defaults are the library's, and are only described here.
+"""The options of each command. The help mentions the defaults, but the library sets them.
 
 An option is written as --help shows it, and its last word says what to type after the flag:
 
     "--folds N"                  a value, which is read by the function that `READERS` has for N
     "--task classify|regress"    one of these lower-case words
-    "--balance"                  nothing, because the flag alone gives its keyword a value
+    "--balance"                  nothing, because this flag alone passes balance=True to the library
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ def names(text: str) -> list[str]:
 
 
 def numbers(text: str) -> dict[str, float]:
-    """Read "a=1, b=2"."""
+    """Read "a=1, b=2". A name may be in backquotes, as it may be in a formula."""
     pairs = [pair.split("=") for pair in names(text)]
     return {name.strip(" `"): float(value) for name, value in pairs}
 
@@ -56,12 +56,12 @@ class OptionGroup(NamedTuple):
         add = parser.add_argument_group(self.title).add_argument
         for option, help in self.options.items():
             *flags, last = option.split()
-            if not flags:
+            if not flags:  # The option is one word, such as --balance.
                 keyword, value = keyword_and_value(option)
                 add(option, dest=keyword, action="store_const", const=value, help=help)
-            elif last.islower():
+            elif last.islower():  # It takes one of some words, such as classify|regress.
                 add(*flags, choices=last.split("|"), help=help)
-            else:
+            else:  # It takes a value, such as N.
                 required = help.endswith("(required)")
                 add(*flags, metavar=last, type=READERS.get(last, str), required=required, help=help)
 
@@ -87,8 +87,8 @@ COLUMN_GROUP = OptionGroup("columns (by name, or by number from 1)", {
     "--categorical COLS":
         "treat these columns as categories, even if they hold numbers (default: only text)",
     "--group COL":
-        "keep rows with the same value on one side of any split (default: a repeating id)",
-    "--no-group": "do not group the rows (default: a repeating id groups them)",
+        "keep rows with the same value on one side of any split (default: an id that repeats)",
+    "--no-group": "do not group the rows (default: an id column that repeats groups them)",
     "--match-case": "treat the labels a and A as two classes (default: refuse them)",
     "--task classify|regress": "predict a class or a number (default: inferred from the target)",
 })
@@ -99,7 +99,8 @@ KNN_OPTIONS = {
     "--balance": "make each class count equally (default: each row counts equally)",
     "--metric NAME":
         "distance: euclidean, manhattan, chebyshev, cosine or hamming (default: euclidean)",
-    "--ties NAME": "rows tied for the k-th place share it, or the first takes it (default: share)",
+    "--ties NAME":
+        "share: rows tied for the k-th place split it; first: the earliest wins (default: share)",
 }
 # These options choose the kind of model, and set up k-NN.
 MODEL_GROUP = OptionGroup("model", {

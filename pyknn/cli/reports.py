@@ -23,7 +23,7 @@ MOST_IMPORTANCES = 30
 # At most this many of a row's values are shown.
 MOST_VALUES = 12
 # Labels and values in a table are shortened to this many characters.
-LONGEST_CELL = 24
+WIDEST_CELL = 24
 # In regression every row is a little wrong, so only this many of the largest errors are listed.
 MOST_ERRORS = 20
 # An equation with more characters than this is written with a line for each term.
@@ -37,6 +37,7 @@ def heading(data: Dataset) -> list[str]:
     task: str = data.task
     if task == "classify":
         task += f", {count_of(len(set(data.targets)), 'class')}"
+    # Only images have a `shape`, which is their height and width.
     features = "{} by {} pixels".format(*data.shape) if data.shape else some_of(data.names, 8)
     return [
         f"Data      {data.source}, {count_of(len(data), 'row')}",
@@ -105,7 +106,7 @@ def _confusion(result: Evaluation) -> list[str]:
     matrix, shares = result.confusion, [result.recall, result.precision]
     if len(matrix) > MOST_MATRIX_CLASSES:
         return [f"With {len(matrix):,} classes, the confusion matrix is only in --json."]
-    names = [shorten(result.data.spell(label), LONGEST_CELL) for label in matrix]
+    names = [shorten(result.data.spell(label), WIDEST_CELL) for label in matrix]
     rows = [["actual \\ predicted", *names, "recall", "precision"]]
     for name, (label, counts) in zip(names, matrix.items()):
         cells = [str(counts.get(predicted, ".")) for predicted in matrix]
@@ -131,13 +132,13 @@ def mistakes(result: Evaluation) -> list[str]:
 
 def value_names(data: Dataset) -> list[str]:
     """Name the values that `row_values` shows."""
-    return [] if data.shape else [shorten(name, LONGEST_CELL) for name in data.names[:MOST_VALUES]]
+    return [] if data.shape else [shorten(name, WIDEST_CELL) for name in data.names[:MOST_VALUES]]
 
 
 def row_values(data: Dataset, values: Values) -> list[str]:
     """Show a row's first few values."""
     shown = zip(value_names(data), data.features, values)
-    return [shorten(feature.kind.show(value), LONGEST_CELL) for _, feature, value in shown]
+    return [shorten(feature.kind.show(value), WIDEST_CELL) for _, feature, value in shown]
 
 
 def tuning(model: Model, data: Dataset, result: Tuning) -> list[str]:
@@ -180,6 +181,7 @@ def training(model: Model, summary: JSON, path: str) -> list[str]:
             rows.append([name, f"{value:.10g}", shown])
         lines += ["", *align(rows)]
     if "terms" in summary:
+        # If there is only one equation, the summary itself holds its weights.
         for title, equation in zip(sum_names(model), summary.get("equations", [summary])):
             lines += ["", *_equation(title, equation, summary["terms"])]
     return lines

@@ -37,7 +37,7 @@ class Tuning(NamedTuple):
     scores: dict[int, float]
     measure: str  # This is "accuracy", "balanced_accuracy" or "rmse".
     tested: int
-    weights: Weights = "uniform"  # The scores are for these: the better, if two were tried.
+    weights: Weights = "uniform"  # This weighting scored best, and `scores` are for it.
 
 
 def tune(
@@ -58,14 +58,15 @@ def tune(
     else:
         groups = split_groups(fit.points, fit.index.duplicates, relations.ids)
     rows_left = len(fit.points) - max(map(len, groups))
-    ks = ks[: max(1, rows_left - ks[0] + 1)]
+    ks = ks[: max(1, rows_left - ks[0] + 1)]  # Drop any k that is more than the rows left.
     weightings: list[Weights] = ["uniform", "distance"] if fit.weights == "auto" else [fit.weights]
     trials = [(weights, k) for weights in weightings for k in ks]
     predictions = leave_one_out(fit, groups, trials, scored, jobs, executor)
 
     measure, best = rmse, min
     if isinstance(fit, ClassifierFit):
-        measure, best = balanced_accuracy if fit.class_weights else accuracy, max
+        measure = balanced_accuracy if fit.class_weights else accuracy
+        best = max
     actual = take(fit.targets, scored)
     scores = dict(zip(trials, [measure(actual, predicted) for predicted in zip(*predictions)]))
     weights, best_k = best(scores, key=scores.__getitem__)
@@ -94,23 +95,35 @@ def leave_one_out(
     fit.k = check_k(trials[-1][1], len(fit.points) - largest_group)
     # A point is known by the first row that holds it.
     point_of = {row: rows[0] for rows in fit.index.duplicates for row in rows}
-    # Duplicates that are left out one at a time get the same result if they have the same role in
-    # the vote, so only one of them is predicted. A row's role is its target. If ties go to the
-    # first rows, it is instead its position among its duplicates, until that is too late to vote.
-    roles: Sequence[object] | dict[int, int] = fit.targets
-    if fit.ties == "first":
-        last = fit.k + largest_group
-        roles = {row: min(n, last) for rows in fit.index.duplicates for n, row in enumerate(rows)}
+    # Only the groups that have a scored row need to be left out.
     groups = list(filterfalse(set(scored).isdisjoint, groups))
+    # Leaving out two groups with the same points and roles gives the same predictions, so only
+    # one group is predicted for each such key.
+    roles = _roles(fit, largest_group)
     keys = [tuple([(point_of[row], roles[row]) for row in group]) for group in groups]
-    distinct = dict(zip(keys, groups))
+    group_by_key = dict(zip(keys, groups))
 
     wanted = set(take(point_of, scored))
-    fit.index.expect(len(wanted), fit.k)
+    fit.index.expect(len(wanted), fit.k)  # Knowing how many searches follow, it picks an engine.
     work = partial(_leave_group_out, fit, trials, point_of, wanted, jobs)
-    results = dict(zip(distinct, parallel_map(work, list(distinct.values()), jobs, executor)))
-    result_of = {row: results[key] for key, group in zip(keys, groups) for row in group}
-    return [result_of[row][point_of[row]] for row in scored]
+    results = parallel_map(work, list(group_by_key.values()), jobs, executor)
+    result_by_key = dict(zip(group_by_key, results))
+    key_of = {row: key for key, group in zip(keys, groups) for row in group}
+    # A group's result has the predictions for each of its points.
+    return [result_by_key[key_of[row]][point_of[row]] for row in scored]
+
+
+def _roles(fit: NeighborFit[Target], largest_group: int) -> Sequence[object] | dict[int, int]:
+    """Give each row a role, so that duplicates with one role have the same effect on any vote.
+
+    Usually that is the row's target: it does not matter which of two equal rows is left out.
+    But if ties go to the first rows, their order matters. The role is then the row's position
+    among its duplicates. Those past a certain position can never vote, so they share one role.
+    """
+    if fit.ties == "share":
+        return fit.targets
+    last = fit.k + largest_group
+    return {row: min(n, last) for rows in fit.index.duplicates for n, row in enumerate(rows)}
 
 
 def _leave_group_out(

@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: MIT
 """A fitted k-NN model. An index proposes candidate rows, and core/knn.py does the rest.
 
+A *point* is a list of feature values, so duplicate rows hold the same point. A *voter* is a tuple
+of (distance, target, votes).
+
 Usually the candidates go straight to the core's `classify` or `regress`. If they include many
 duplicates, the rows of each distinct point first merge into a *block*, which has one vote for each
 row. The blocks then go through the same steps of the core: `share_places`, and `winner` or
@@ -33,7 +36,8 @@ Ties = Literal["share", "first"]
 Trial = tuple[Weights, int]
 # Each match is a distance, with the rows that hold one distinct point at that distance.
 Matches = Iterable[tuple[float, Sequence[int]]]
-# The rows that may not vote, listed under the first row that holds the same point.
+# The rows that may not vote, listed under the first row that holds the same point. If rows 0 and 2
+# are duplicates, then {0: [2]} leaves row 2 out.
 LeftOut = Mapping[int, Sequence[int]]
 # Duplicate rows can vote as one block, which has the number of votes for each target.
 Block = dict[Target, int]
@@ -66,7 +70,7 @@ class NeighborFit(Fit[Target]):
         self.weights = weights
         self.ties = ties
         self.class_weights = class_weights  # This is empty unless the classes are balanced.
-        self.always_by_row = always_by_row  # This is true for the scan, so the core sees every row.
+        self.always_by_row = always_by_row  # If true, duplicates never merge into blocks.
         self.blocks: dict[int, Block[Target]] = {}  # This is a cache, by each point's first row.
 
     def select(self, rows: Sequence[int]) -> NeighborFit[Target]:
@@ -77,19 +81,21 @@ class NeighborFit(Fit[Target]):
 
     def predict(self, point: Vector) -> Target:
         """Give the candidate rows to the core's `classify` or `regress`."""
-        query, points, groups = self.index.candidates(point, self.k)
-        distances = map(self.index.distance, points, repeat(query))  # These are measured on demand.
-        duplicates = sum(map(len, groups)) - len(groups)
+        # The index gives each distinct point once, with a list of the rows that hold it.
+        query, distinct, row_lists = self.index.candidates(point, self.k)
+        distances = map(self.index.distance, distinct, repeat(query))  # This measures on demand.
+        duplicates = sum(map(len, row_lists)) - len(row_lists)
         if duplicates > MOST_SEPARATE_DUPLICATES and not self.always_by_row:
-            voters = self.voters(sorted(zip(distances, groups)))
+            voters = self.voters(sorted(zip(distances, row_lists)))
             [prediction] = self.predict_each(voters, [(self.weights, self.k)])
             return prediction
-        rows = list(chain(*groups))
+        rows = list(chain(*row_lists))
+        points = distinct
         if duplicates:
-            points = [point for point, group in zip(points, groups) for _ in group]
+            points = [point for point, holders in zip(distinct, row_lists) for _ in holders]
         if self.ties == "first":
             point_of = dict(zip(rows, points))
-            rows = [row for _, row in self.earliest(zip(distances, groups))]
+            rows = [row for _, row in self.earliest(zip(distances, row_lists))]
             points = take(point_of, rows)
         return self.run_core(query, points, [self.targets[row] for row in rows])
 
@@ -118,7 +124,8 @@ class NeighborFit(Fit[Target]):
                 break
             for target, votes in self.block(rows, left_out.get(rows[0], ())).items():
                 voters.append((distance, target, votes))
-                if 0 < places_left <= votes:  # This is the k-th row, so only its ties may follow.
+                # If this voter fills the last of the k places, then only its ties may follow.
+                if 0 < places_left <= votes:
                     radius = knn.with_tolerance(distance)
                 places_left -= votes
         return sorted(voters)
@@ -221,7 +228,8 @@ class RegressorFit(NeighborFit[float]):
     def compact(self, block: Block[float]) -> Block[float]:
         """Give all the votes to the mean target, which leaves the weighted mean as it was."""
         votes = sum(block.values())
-        return {fsum(map(mul, block, block.values())) / votes: votes}
+        mean = fsum(map(mul, block, block.values())) / votes
+        return {mean: votes}
 
 
 def _untied_counts(voters: list[Voter[Target]]) -> dict[float, int]:
@@ -262,7 +270,7 @@ def weigh_votes(
     if class_weights:
         voters = [(d, label, votes * class_weights[label]) for d, label, votes in voters]
     if ties == "first":
-        # With all the voters equally near, the core gives a tied vote to the smallest label.
+        # Set every distance to 0, so that the core gives a tied vote to the smallest label.
         voters = [(0.0, label, votes) for _, label, votes in voters]
     return voters
 

@@ -108,6 +108,7 @@ def compare(
     if is_default and test is None and len(data) > MOST_ROWS_FOR_FOLDS:
         holdout = chosen["holdout"] = TEST_SHARE
     split = Split(folds, holdout, last, leave_one_out, test, shuffle, seed)
+    fit_count = 1 if chosen else folds or FOLDS
 
     tested, failed = [], []
     for name, own in _settings_to_try(data.task, method, fixed).items():
@@ -115,8 +116,9 @@ def compare(
         model = Model(estimator, own.get("scale", "minmax"))
         try:
             if method is None:
-                _check_work(model, data, 1 if chosen else folds or FOLDS)
+                _check_work(model, data, fit_count)
             is_tuned = "auto" in (own.get("k"), own.get("weights"))
+            # With a learned scale, every left-out row gets a fit of its own, which chooses its k.
             if leave_one_out and is_tuned and model.scale != "learned":
                 raise DataError("leave-one-out cannot score a k that leave-one-out chose")
             evaluation = evaluate(with_jobs(model, jobs), data, split, jobs)
@@ -144,6 +146,7 @@ def _settings_to_try(task: Task, method: str | None, fixed: JSON) -> dict[str, J
     }
     if method not in (None, "knn", linear):
         raise UsageError(f"{method} cannot be used to {task}")
+    # The blank scale makes all the rows tie, so they all vote, whatever the query is.
     candidates = {BASELINE: {"scale": "blank", "k": 1} | _only(fixed, ["balance"])}
     for name, settings in plans.items():
         if "method" in settings:
@@ -177,15 +180,16 @@ def _check_work(model: Model, data: Dataset, fits: int) -> None:
 
 
 def _rank(candidates: list[Candidate], balance: bool) -> list[Candidate]:
-    """Rank by the one-standard-error rule: take the simplest model that is that close to the best.
+    """Rank by the one-standard-error rule, comparing the losses of two models row by row.
 
-    Then do the same with the rest. The losses of two models are compared row by row.
+    Take the simplest model that is within one standard error of the best, and repeat on the rest.
     """
     remaining = [(each, _losses(each.evaluation, balance)) for each in candidates]
     ranked: list[Candidate] = []
     while remaining:
         best = min([losses for _, losses in remaining], key=sum)
         for position, (candidate, losses) in enumerate(remaining):
+            # `z_score` returns the mean and the standard deviation that define a z-score.
             excess, deviation = z_score(list(map(sub, losses, best)))
             standard_error = deviation / sqrt(max(1, len(best) - 1))
             if excess <= with_tolerance(standard_error):
@@ -199,6 +203,7 @@ def _losses(result: Evaluation, balance: bool) -> list[float]:
     """Return each row's loss: its squared error, or 1 if its label was wrong."""
     pairs = zip(result.actual, result.predicted)
     if result.task == "regress":
+        # Errors are capped, so that their squares cannot overflow.
         return [min(1e150, abs(actual - predicted)) ** 2 for actual, predicted in pairs]
     if balance:
         sizes = Counter(result.actual)

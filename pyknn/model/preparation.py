@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import compress, count
 from math import isnan
 from typing import Literal, NamedTuple, Union
 
@@ -50,9 +49,9 @@ def prepare(data: Data, choice: ColumnChoice, estimator: Predictor | None = None
     rows = _read_targets(rows, table, rows.target.position)
     if estimator and not estimator.imputes:
         rows = _complete_rows(rows)
-    # A formula describes the whole range of its features, so its test is not of the future.
+    # A curve is meant to fit the whole range of its x, so for it a numeric time orders nothing.
     rows.times = find_times(rows, numbers_too=not estimator or estimator.kind != "curve")
-    # If each group keeps one target, even its later rows would give it away, so grouping wins.
+    # If a group's rows share one target, a split by time would leak it, so we split by group.
     grouping_wins = choice.group or mostly_determines(rows.ids, rows.targets)
     rows.is_time_series = are_in_order(rows.times) and not grouping_wins
     return _note_imputation(rows)
@@ -81,7 +80,7 @@ def _choose_columns(
     rows.named = bool(table.header)
     rows.shape = table.shape
     missing = table.conventions.missing
-    rows.missing = missing and sorted(missing)
+    rows.missing = None if missing is None else sorted(missing)
     rows.notes = notes
     if group is not None:
         rows.group, rows.ids = table.names[group], table.column(group, CODES).values
@@ -96,6 +95,7 @@ def prepare_like(data: Data, training: Dataset) -> Dataset:
     if isinstance(data, Dataset):
         return data
     table = without_totals(as_table(data))
+    # In a table with no header, the target can be placed only together with the features.
     position = training.positions(table, [*training.features, training.target])[-1]
     rows = training.read_features(table)
     rows.notes = []
@@ -128,7 +128,7 @@ def _complete_rows(rows: Dataset) -> Dataset:
     incomplete: set[int] = set()
     for feature in rows.features:
         if not feature.categorical:
-            incomplete.update(compress(count(), map(isnan, feature.values)))
+            incomplete.update(row for row, value in enumerate(feature.values) if isnan(value))
     kept = [row for row in range(len(rows)) if row not in incomplete]
     return _keep(rows, kept, "a missing cell") if incomplete else rows
 

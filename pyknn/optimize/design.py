@@ -37,7 +37,7 @@ def list_terms(bases: Sequence[Basis], degree: int) -> list[tuple[int, float, fl
     """Return (power, centre, spread) for each term. The intercept is first, with a power of 0."""
     terms = [(0, 0.0, 1.0)]
     for centre, spread, frequencies in bases:
-        powers = [1] * len(frequencies) or range(1, degree + 1)
+        powers = [1] * len(frequencies) if frequencies else range(1, degree + 1)
         terms += [(power, centre, spread) for power in powers]
     return terms
 
@@ -80,20 +80,22 @@ class DesignMatrix:
                 self._add_powers(feature, centre, spread)
 
         # Subtracting a centre shrinks the values, but not the rounding error that they came with.
+        # These factors say how much that error grows. The test for collinear terms allows for it.
         self.error_factors = [
             min(1 + abs(centre) / spread, MOST_MAGNIFICATION) if power == 1 else 1
             for power, centre, spread in list_terms(bases, degree)
         ]
         # Standardising a term would multiply its weight by its standard deviation. So scaling its
         # penalty by its variance gives the fit that standardised terms would have.
-        self.penalties = [l2 and l2 * self._variance(column) for column in self.columns]
+        self.penalties = [l2 * self._variance(column) if l2 else 0 for column in self.columns]
         for term, rows in self.sparse.items():
             frequency = len(rows) / self.height
             self.penalties[term] = l2 * frequency * (1 - frequency)
         self.dense = [term for term, column in enumerate(self.columns) if column]
         dense_columns = take(self.columns, self.dense)
         self.rows = list(zip(*dense_columns)) or [()] * self.height
-        # A penalty keeps the weights small, so the quick products are accurate enough.
+        # Quick products come from `math.dist`, which loses digits if large weights cancel. A
+        # penalty keeps the weights small, so they are then accurate enough.
         self._dot_columns = products(dense_columns, quick=l2 > 0)
         self._dot_rows = products(self.rows, quick=l2 > 0)
 

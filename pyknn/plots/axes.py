@@ -57,13 +57,13 @@ class Axis:
         multiples = range(ceil(self.low / step), floor(self.high / step) + 1)
         self.ticks = [(times * step, _label(times * step, kind)) for times in multiples]
 
-    def share(self, value: float) -> float:
+    def fraction_along(self, value: float) -> float:
         """Say how far along the axis a value lies, from 0 to 1."""
         return (value - self.low) / (self.high - self.low)
 
     def cell(self, value: float, cells: int) -> int:
         """Cut the axis into equal cells, and say which one holds a value."""
-        return floor(self.share(value) * cells)
+        return floor(self.fraction_along(value) * cells)
 
     def labels(self, cells: int) -> dict[int, str]:
         """Return the labels of the ticks, by cell."""

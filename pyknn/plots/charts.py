@@ -20,7 +20,7 @@ from ..support.text import brief, count_of
 from ..tables.columns import Column
 from .axes import Axis
 from .svg import SVG, Panel, picture
-from .view import Point, View, commonest_classes, is_curve
+from .view import Coordinates, View, commonest_classes, is_curve
 
 # The indexes of these colours in the palette of svg.py.
 BLUE, RED = 0, 3
@@ -58,7 +58,7 @@ def _scatter(title: str, view: View, model: Model | None) -> Panel:
     return panel
 
 
-def _line_chart(title: str, x_name: str, y_name: str, points: Collection[Point]) -> Panel:
+def _line_chart(title: str, x_name: str, y_name: str, points: Collection[Coordinates]) -> Panel:
     """Draw some points, joined by a line."""
     xs, ys = zip(*points)
     panel = Panel(title, Axis(x_name, xs), Axis(y_name, ys))
@@ -102,7 +102,7 @@ def _confusion(result: Evaluation) -> Panel:
     x = Axis("predicted", (), categories=names)
     y = Axis("actual", (), categories=names[::-1])  # The first class goes at the top.
     panel = Panel(title, x, y)
-    colours: dict[Point, int] = {}
+    colours: dict[Coordinates, int] = {}
     for row, actual in enumerate(reversed(classes)):
         for column, predicted in enumerate(classes):
             if count := matrix[actual].get(predicted):

@@ -10,7 +10,7 @@ from html import escape
 from ..support.files import Path, replacing
 from ..support.text import shorten, width
 from .axes import Axis
-from .view import Point, commonest_marks
+from .view import Coordinates, commonest_marks
 
 # A position in a panel: the distances right and down from the top left corner of its frame.
 Pixel = tuple[float, float]
@@ -65,6 +65,7 @@ class SVG(str):
     """A picture, as text."""
 
     def _repr_svg_(self) -> str:
+        """Return the text. Jupyter calls this to show the picture."""
         return str(self)
 
     def save(self, path: Path) -> None:
@@ -107,38 +108,40 @@ class Panel:
         """Draw text. It is escaped, so it can never be taken for markup."""
         self.parts.append(TEXT.format(x, y, angle, anchor, escape(shorten(words, LONGEST_TITLE))))
 
-    def pixel(self, point: Point) -> Pixel:
+    def pixel(self, point: Coordinates) -> Pixel:
         """Turn a point's values into pixels."""
         x, y = point
-        return WIDTH * self.x.share(x), HEIGHT * (1 - self.y.share(y))
+        return WIDTH * self.x.fraction_along(x), HEIGHT * (1 - self.y.fraction_along(y))
 
     def _stamp(
         self, marks: dict[Pixel, int], shapes: Sequence[str] = SHAPES, style: str = ""
     ) -> None:
-        """At each pixel, draw the shape of its mark in the colour of its mark."""
+        """Draw a marker at each pixel. Its *mark*, a class's number, picks its shape and colour."""
         for mark, _ in Counter(marks.values()).most_common():  # Rare classes are drawn last.
             shape = shapes[mark % len(shapes)]
             colour = COLOURS[mark % len(COLOURS)]
             path = "".join(f"M{x:.0f} {y:.0f}{shape}" for x, y in marks if marks[x, y] == mark)
             self.parts.append(f'<path d="{path}" stroke="{colour}" fill="none" {style}/>')
 
-    def scatter(self, points: Iterable[Point], marks: Iterable[int]) -> None:
+    def scatter(self, points: Iterable[Coordinates], marks: Iterable[int]) -> None:
         """Draw a marker at each point. If there are too many, close ones of a class are merged."""
         shown = commonest_marks(map(self.pixel, points), marks)
         side = 1
         while len(shown) > MOST_MARKERS:
             # Cut the frame into squares, and keep one marker of each class in each square.
-            kept = {(x // side, y // side, shown[x, y]): (x, y) for x, y in shown}
+            kept = {}
+            for (x, y), mark in shown.items():
+                kept[x // side, y // side, mark] = x, y  # This replaces any earlier one.
             shown = {pixel: shown[pixel] for pixel in kept.values()}
             side += 1
         self._stamp(shown)
 
-    def line(self, points: Iterable[Point]) -> None:
+    def line(self, points: Iterable[Coordinates]) -> None:
         """Join points up. Any part of the line that leaves the frame is cut off."""
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in map(self.pixel, points))
         self.parts.append(POLYLINE.format(WIDTH, HEIGHT, path))
 
-    def shade(self, marks: dict[Point, int], columns: int, rows: int) -> None:
+    def shade(self, marks: dict[Coordinates, int], columns: int, rows: int) -> None:
         """Tint the cells of a grid, given the mark at the centre of each.
 
         A cell is drawn as a line from its left to its right, which is as thick as it is tall.

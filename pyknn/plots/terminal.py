@@ -11,7 +11,7 @@ from ..model.features import ColumnName
 from ..model.model import Model
 from ..support.text import shorten, width
 from .axes import Axis
-from .view import Point, View, commonest_marks, is_curve
+from .view import Coordinates, View, commonest_marks, is_curve
 
 # The terminal's codes for blue, yellow, green, red, magenta and cyan, which follow the order of
 # the palette in svg.py. Each is the last digit of an escape sequence.
@@ -67,7 +67,7 @@ def _symbols(
 ) -> dict[tuple[int, int], str]:
     """Choose the symbol for each (column, row) cell. Rows cover the model's curve or regions."""
 
-    def cell(point: Point) -> tuple[int, int]:
+    def cell(point: Coordinates) -> tuple[int, int]:
         return view.x.cell(point[0], across), view.y.cell(point[1], down)
 
     symbols = {}

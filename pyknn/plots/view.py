@@ -22,7 +22,7 @@ from ..tables.columns import Values
 from .axes import LONGEST_LABEL, Axis
 
 # A position in a plot, as a value on the x axis and a value on the y axis.
-Point = tuple[float, float]
+Coordinates = tuple[float, float]
 
 # A plot tells at most this many classes apart: one for each letter.
 MOST_PLOTTED_CLASSES = 26
@@ -132,13 +132,13 @@ class View:
         shown = take(self.data.features, indexes)
         return model.clone().fit(self.data.with_features(shown, self.data.origins))
 
-    def regions(self, model: Model, across: int, down: int) -> dict[Point, int]:
+    def regions(self, model: Model, across: int, down: int) -> dict[Coordinates, int]:
         """Return the mark that a fitted model predicts at the centre of each cell of a grid."""
         centres = list(product(self.x.centres(across), self.y.centres(down)))
         predictions = _predict_at(model, zip(*centres))
         return dict(zip(centres, map(self._mark, predictions)))
 
-    def curve(self, model: Model) -> Iterable[Point]:
+    def curve(self, model: Model) -> Iterable[Coordinates]:
         """Return points along a fitted model's curve, from the lowest x to the highest."""
         low, high = extent(self.x.values)
         xs = [low + (high - low) * step / CURVE_STEPS for step in range(CURVE_STEPS + 1)]

@@ -60,7 +60,7 @@ def test_ticks_are_round_different_and_inside(values):
     axis = Axis("x", values)
     assert 2 <= len({label for _, label in axis.ticks}) == len(axis.ticks) <= 9
     for value, label in axis.ticks:
-        assert 0 <= axis.share(value) <= 1
+        assert 0 <= axis.fraction_along(value) <= 1
         assert float(label.replace(",", "")) == pytest.approx(value, rel=1e-12)
 
 
