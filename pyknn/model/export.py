@@ -90,6 +90,7 @@ def _source(model: Model, state: JSON) -> bytes:
             name for name, kind in zip(data.names, kinds) if kind.form.endswith(",")
         ],
         "MISSING": sorted(MISSING if data.missing is None else data.missing),
+        "MISSING_IN_ANY_CASE": data.missing is None,
     }
     if isinstance(estimator, KNN):
         constants |= _knn_constants(estimator, model)

@@ -7,7 +7,7 @@ particular, their categories lack the form "codes", so 1 and 1.0 stay two catego
 
 from __future__ import annotations
 
-from itertools import islice
+from itertools import islice, product
 
 from ..estimators.base import JSON
 from ..tables.columns import MISSING
@@ -25,8 +25,11 @@ def from_version_1(state: JSON) -> JSON:
     levels = [len(summary) if is_text else 0 for (_, _, is_text), summary in pairs]
     for column in [state["target"], *state["features"]]:
         column[2] = CATEGORY if column[2] else NUMBER
-    # Version 1 had a fixed list of missing values, which lacked NaT.
-    state["missing"] = sorted(cell for cell in MISSING if cell.lower() != "nat")
+    # Version 1 had a fixed list of missing values, which lacked NaT. A saved list is matched
+    # exactly, so it needs every mix of upper and lower case, such as na, nA, Na and NA.
+    state["missing"] = sorted(
+        {"".join(mix) for cell in MISSING - {"nat"} for mix in product(*zip(cell, cell.upper()))}
+    )
     width = len(state.get("points", levels))
     state["scaler"] = state.get("scaler") or [[0.0] * width, [1.0] * width]
     if "terms" in state:

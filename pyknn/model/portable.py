@@ -32,6 +32,7 @@ READERS: list[Callable[[str, Values], float]]  # These turn each feature's text 
 SUMMARIES: list[Values]  # These are each feature's categories, or its [lowest, median, highest].
 DECIMAL_COMMAS: list[str]  # These features were written with decimal commas in training.
 MISSING: list[str]  # These cells are missing values.
+MISSING_IN_ANY_CASE: bool  # This is true unless the user listed the missing values.
 predict_point: Callable[[list[float]], object]  # This is one of the predict_ functions below.
 K: int
 METRIC: str
@@ -65,7 +66,7 @@ def predict(row: list[object] | tuple[object, ...] | dict[str, object]) -> objec
             raise ValueError("the row has no " + name)
         value = row[name]
         text = "" if value is None or value != value else normalize("NFC", str(value).strip())
-        if text in MISSING:
+        if (text.lower() if MISSING_IN_ANY_CASE else text) in MISSING:
             text = ""
         if name in DECIMAL_COMMAS and isinstance(value, str) and "." in text:
             raise ValueError(name + " had decimal commas in training: give a number, not " + text)

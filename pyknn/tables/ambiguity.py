@@ -8,7 +8,7 @@ is evidence for it, and otherwise the error names the option that decides.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from .columns import Conventions
 from .kinds import Kind
@@ -113,11 +113,22 @@ def check_sentinels(numbers: Reading, cells: Sequence[str]) -> None:
     nines = [cell for cell in numbers if re.search(NINES, cell)]
     others = {numbers[cell] for cell in numbers.keys() - nines}
     for cell in nines:
-        if len(others) >= ENOUGH_VALUES and cells.count(cell) > 1:
-            distance = min(abs(numbers[cell] - other) for other in others)
-            if distance > SENTINEL_DISTANCE * (max(others) - min(others)):
-                advice = say_either("missing", [cell], [""])
-                raise CellError(cell, f"is far from the rest, so it may mean missing. {advice}")
+        is_repeated = cells.count(cell) > 1
+        if is_repeated and is_outlier(numbers[cell], others, SENTINEL_DISTANCE, ENOUGH_VALUES):
+            advice = say_either("missing", [cell], [""])
+            raise CellError(cell, f"is far from the rest, so it may mean missing. {advice}")
+
+
+def is_outlier(value: float, others: Collection[float], ranges: int, fewest: int) -> bool:
+    """Say whether there are at least `fewest` others, and a value is many of their ranges away.
+
+    >>> [is_outlier(value, [1, 2, 3], ranges=2, fewest=3) for value in (7, 8, -4)]
+    [False, True, True]
+    """
+    if len(others) < fewest:
+        return False
+    low, high = min(others), max(others)
+    return max(low - value, value - high) > ranges * (high - low)
 
 
 def read_all(kind: Kind, cells: Iterable[str]) -> Reading:

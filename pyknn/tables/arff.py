@@ -39,17 +39,16 @@ def arff_layout(lines: list[str], first: int) -> Layout:
     """
     names: list[str] = []
     kinds = {}
-    declared_words: set[str] = set()
+    missing = None
     for body_line, line in enumerate(lines, first + 1):
         if re.match(r"(?i)\s*@attribute\s+[^\s,%]", line):
             _, name, *declaration = map(_unquote, _tokens(line))
-            declared_words.update(declaration)
+            # If a value such as NA is declared, then only ARFF's own ? is a missing value.
+            if MISSING.intersection(map(str.lower, declaration)):
+                missing = ["?"]
             kinds[len(names)] = _declared_kind(" ".join(declaration))
             names.append(name)
         elif names and re.match(r"(?i)\s*@data", line):
-            # A declared value, such as NA, is not a missing value. Only ? always is.
-            values = (MISSING & declared_words) - {"?"}
-            missing = MISSING - values if values else None
             return Layout(ARFF, len(names), body_line, names, ".", kinds, missing)
     raise DataError("it starts as ARFF, but has no @attribute lines and then @data")
 
@@ -78,8 +77,11 @@ def split_arff_rows(lines: Iterable[str], first: int) -> Iterator[tuple[int, Tex
     """
     for line, tokens in enumerate(map(_tokens, lines), first):
         if "{" in tokens:
-            feature = "ARFF with instance weights" if tokens.index("{") else "sparse ARFF"
-            raise LineError(line, f"this is {feature}. Save it with one value for each attribute")
+            raise LineError(
+                line,
+                "this is sparse ARFF, or has instance weights. "
+                "Save it with one value for each attribute",
+            )
         if {"'", '"'}.intersection(tokens):
             raise LineError(line, "a stray quote")
         if tokens:

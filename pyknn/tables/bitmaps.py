@@ -7,6 +7,7 @@ import os
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from ..support.errors import DataError
 from ..support.files import Path
@@ -42,37 +43,36 @@ def read_bitmaps(*paths: Path) -> Table:
     """
     given = [os.fspath(path) for path in paths]
     source = some_of(given)
-    bitmaps, skipped = [], []
-    for path in given:
-        for name, content in _read_files(path):
-            label, underscore, _ = os.path.basename(name).partition("_")
-            try:
-                bitmaps.append((name, label if underscore else "", *_parse_bitmap(content)))
-            except LineError as error:
-                # A folder may hold other text, such as README.txt, which has no label in its name.
-                if underscore or name == path:
-                    raise DataError(f"{source}: {name}, {error}") from None
-                skipped.append(name)
+    bitmaps = []
+    for name, content in chain(*map(_read_files, given)):
+        try:
+            bitmaps.append((name, *_parse_bitmap(content)))
+        except LineError as error:
+            raise DataError(f"{source}: {name}, {error}") from None
     if not bitmaps:
         raise DataError(f"{source} holds no text bitmaps: files of 0s and 1s, named like 7_1.txt")
-    names, labels, shapes, pixels = zip(*bitmaps)
+    names, shapes, pixels = zip(*bitmaps)
     height, width = shape = shapes[0]
     for name, other in zip(names, shapes):
         if other != shape:
             raise DataError(
-                f"{source}: {name} has {other[0]} lines of {other[1]}, "
-                f"but {names[0]} has {height} of {width}"
+                f"{source}: {name} has the height and width {other}, but {names[0]} has {shape}"
             )
     header = [f"r{row + 1}c{column + 1}" for row in range(height) for column in range(width)]
     return Table(
         source,
         [*header, "label"],
-        [*transpose(pixels), "\0".join(labels)],
+        [*transpose(pixels), "\0".join(map(_label, names))],
         names,
         Conventions(match_case=True),  # The letters a and A are different shapes.
-        [f"skipped {some_of(skipped)}: not bitmaps"] if skipped else [],
         shape=shape,
     )
+
+
+def _label(path: str) -> str:
+    """Return a file's name up to its first `_`, or "" if it has none."""
+    label, underscore, _ = os.path.basename(path).partition("_")
+    return label if underscore else ""
 
 
 def _parse_bitmap(content: bytes) -> tuple[tuple[int, int], bytes]:
@@ -83,17 +83,12 @@ def _parse_bitmap(content: bytes) -> tuple[tuple[int, int], bytes]:
     """
     lines = content.removeprefix(BOM_UTF8).translate(None, b" \t").splitlines()
     pixels = b"".join(lines)
-    if len(content) == BITMAP_BYTES or len(pixels) >= COLUMN_LIMIT:
-        raise LineError(1, f"it is no bitmap, or is past the limit of {COLUMN_LIMIT:,} pixels")
-    if not pixels:
-        raise LineError(1, "the file is empty")
+    if len(content) == BITMAP_BYTES or not 0 < len(pixels) < COLUMN_LIMIT:
+        raise LineError(1, f"the file is empty, or past the limit of {COLUMN_LIMIT:,} pixels")
     width = len(next(filter(None, lines)))
-    # Checking all the lines at once is quicker, so they are searched only if one of them is wrong.
-    if pixels.translate(None, b"01") or set(map(len, lines)) - {0, width}:
-        for number, line in enumerate(lines, 1):
-            if line.strip(b"01") or len(line) not in (0, width):
-                shown = line.decode(errors="replace")
-                raise LineError(number, f"expected {width} of 0 and 1, not {shown!r:.60}")
+    for number, line in enumerate(lines, 1):
+        if line and (len(line) != width or line.translate(None, b"01")):
+            raise LineError(number, f"this is not a bitmap's line of {width} characters, 0 or 1")
     return (len(pixels) // width, width), pixels.translate(_PIXEL_VALUES)
 
 

@@ -93,18 +93,30 @@ def _split_plain_block(dialect: Dialect, width: int, block: str) -> list[PackedC
     return None
 
 
+class _RememberedLines:
+    """Passes lines on, and keeps the latest, which shows whether a row's # was inside quotes."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.lines = lines
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self.lines:
+            self.latest = line
+            yield line
+
+
 def _checked_rows(
     lines: Iterable[str], dialect: Dialect, width: int, first: int
 ) -> Iterator[tuple[int, TextRow]]:
     """Yield rows with their line numbers. Skip comments, and refuse rows that do not fit."""
-    # Only the line as it was written shows whether a # was inside quotes, so each one is kept.
-    lines = (written := text for text in lines)
-    rows = split_arff_rows(lines, first) if dialect.is_arff else split_rows(lines, dialect, first)
+    text = _RememberedLines(lines)
+    rows = split_arff_rows(text, first) if dialect.is_arff else split_rows(text, dialect, first)
     for line, row in rows:
         if len(row) != width:
             row = repair_row(row, width, dialect)
         # A row that fits the table may start with a value such as #1 or #ff0000.
-        if row[0].startswith("#") and re.match(r"\s*# " if len(row) == width else r"\s*#", written):
+        comment_start = "# " if len(row) == width else "#"
+        if row[0].startswith("#") and text.latest.lstrip().startswith(comment_start):
             continue
         if len(row) != width:
             raise LineError(line, wrong_width(row, width))

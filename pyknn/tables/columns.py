@@ -3,20 +3,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from itertools import product
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from .kinds import Kind, unit_of
 
-# These cells are missing values in every kind of column. Each is here in every mix of upper and
-# lower case, such as na, nA, Na and NA.
-MISSING = {
-    "".join(letters)
-    for cell in ("", "na", "n/a", "#n/a", "<na>", "?", "nan", "null", "nat")
-    for letters in product(*zip(cell, cell.upper()))
-}
+# These cells, in any case, are missing values in every kind of column.
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "?", "nan", "null", "nat"}
 # These cells, in any case, are missing values among numbers and dates, but may be categories.
 MISSING_AMONG_NUMBERS = {"none", "unknown"}
 
@@ -50,6 +44,7 @@ class Conventions(NamedTuple):
     given_decimal: str = ""  # The decimal mark, "." or ",", if the user gave it.
     decimal: str = ""  # The decimal mark, if the user gave it or the first rows show it.
     default_decimal: str = "."  # The likelier decimal mark, which is "," between semicolons.
+    kinds: Mapping[int, Kind | None] = {}  # The kinds that the source declares, by position.
 
 
 def tidy(cell: str, missing: Collection[str] | None = None) -> str:
@@ -59,7 +54,8 @@ def tidy(cell: str, missing: Collection[str] | None = None) -> str:
     (True, '', 'NA')
     """
     text = normalize("NFC", cell.strip())
-    return "" if text in (MISSING if missing is None else missing) else text
+    is_missing = text.lower() in MISSING if missing is None else text in missing
+    return "" if is_missing else text
 
 
 def is_missing_number(cell: str) -> bool:

@@ -2,7 +2,8 @@
 """Calendar arithmetic, and dates and times in ISO 8601 form, such as 2024-05-02T14:30+01:00.
 
 A date is a number of days since the start of 1970, in UTC. Exported models copy these functions
-to run on MicroPython, so they use nothing but built-ins.
+to run on MicroPython, so they use nothing but built-ins. They read dates only in ISO form, whereas
+kinds.py reads the many forms that files have.
 """
 
 from __future__ import annotations

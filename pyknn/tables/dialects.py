@@ -75,18 +75,15 @@ def split_rows(lines: Iterable[str], dialect: Dialect, first: int) -> Iterator[t
 def repair_row(row: TextRow, width: int, dialect: Dialect) -> TextRow:
     """Bring a row to `width` cells, if it differs only in the ways that typed tables often do.
 
-    Those are trailing delimiters, tabs doubled to line the columns up, and spaces in place of tabs.
+    Those are trailing delimiters, and tabs that were doubled to line the columns up.
 
-    >>> repair_row(["1", "2", ""], 2, Dialect(",")), repair_row(["1 2", "3"], 3, Dialect("\\t"))
-    (['1', '2'], ['1', '2', '3'])
+    >>> repair_row(["1", "2", ""], 2, Dialect(",")), repair_row(["1", "", "3"], 2, Dialect("\\t"))
+    (['1', '2'], ['1', '3'])
     """
     if not "".join(row[width:]).strip():
-        row = row[:width]
-    if len(row) != width and dialect.delimiter == "\t":
-        for cells in (list(filter(str.strip, row)), " ".join(row).split()):
-            if len(cells) == width:
-                return cells
-    return row
+        return row[:width]
+    filled = list(filter(str.strip, row))
+    return filled if dialect.delimiter == "\t" and len(filled) == width else row
 
 
 def blank_comments(lines: Iterable[str]) -> Iterator[str]:
@@ -135,11 +132,9 @@ def detect_dialect(
         is_one_name = fold(lines[0]).strip('"') in map(fold, known_names)
         if is_one_name or kind_of_cell(lines[-1]) == "date":
             return Dialect("\t")
-    # A number followed by times of day, as in "1 9:30", only looks like libsvm.
-    is_sparse = all(re.fullmatch(_LIBSVM_LINE, line) for line in lines)
-    if is_sparse and not all(map(kind_of_cell, lines[0].split())):
+    if all(re.fullmatch(_LIBSVM_LINE, line) for line in lines):
         raise DataError(
-            f"this is libsvm's sparse format. Save it as CSV, or say {option('delimiter')}"
+            f"this looks like libsvm's sparse format. Save it as CSV, or say {option('delimiter')}"
         )
     # Commas come first, so they win if nothing splits the lines.
     return max(map(Dialect, DELIMITER_SCORES), key=partial(score_dialect, lines))

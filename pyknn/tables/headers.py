@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Header detection: does the first row name the columns, or is it data?
 
-The main sign of a header is words above columns of numbers or dates. A table of nothing but text,
-and a header of numbers, each need a rule of their own.
+The main sign of a header is words above columns of numbers or dates. In a table of nothing but
+text, the sign is that no name occurs again. Where the signs conflict, the user is asked.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain, starmap
 
 from ..support.text import fold
+from .ambiguity import is_outlier
 from .columns import is_missing_number, tidy
 from .dialects import TextRow
 from .kinds import kind_of_cell, unit_of
@@ -23,8 +24,8 @@ TARGET_NAMES = ("label", "class", "target")
 COMPARED_ROWS = 12
 # This many cells of the first row are compared with the cells below them.
 COMPARED_COLUMNS = 50
-# Consecutive numbers in a header are taken to be years if they are above this.
-EARLIEST_YEAR = 1000
+# This matches the start of the header that pandas gives by default, with or without row names.
+_PANDAS_HEADER = r"0,1,2|,0,1"
 
 
 def is_header(
@@ -48,31 +49,38 @@ def is_header(
         units = set(map(unit_of, chain(*body[-1:]))) - {""}
         is_data = any(kind_of_cell(cell) or unit_of(cell) in units for cell in top)
         return all_unrepeated and not is_data and not known_names
-    # Numbers may be names too, if they rise from left to right: 0, 1, 2 or 2019, 2020.
-    numbers = [int(cell) for cell, _ in alike if re.fullmatch(r"\d{1,4}", cell)]
-    rising = len(numbers) == len(alike) > 1 and numbers == sorted(set(numbers))
-    consecutive = rising and numbers[-1] - numbers[0] == len(numbers) - 1
+    numbers = [cell for cell, _ in alike]
+    # Numbers may be names too: unless it is told otherwise, pandas names columns 0, 1, 2.
+    are_names = len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
     if unlike:
-        word = unlike[0]
-        is_mistyped_number = word[0].isdigit() and not all_unrepeated
-        if (consecutive or not alike) and not is_mistyped_number:
+        doubtful = unlike[0]
+        is_mistyped_number = doubtful[0].isdigit() and not all_unrepeated
+        if (are_names or not alike) and not is_mistyped_number:
             return True
-        raise LineError(
-            f"{line}, column {top.index(word) + 1}",
-            f"{word!r:.60} is unlike the cells below it, but its row looks like data. "
-            + say_either("header", True, False),
-        )
-    # pandas names columns 0, 1, 2 by default, and puts an empty name above its unique row names.
-    if consecutive and top[:2] == ["", "0"] and len({row[0] for row in body}) == len(body):
+    elif are_names and re.match(_PANDAS_HEADER, ",".join(top)) and _is_from_pandas(columns):
         return True
-    counts_from_zero = consecutive and numbers[:3] == [0, 1, 2]
-    if counts_from_zero and all("." in "".join(below) for _, *below in columns[:2]):
-        return True
-    if not rising or not all(starmap(_is_outlier, alike)):
+    elif len(alike) > 1 and all(starmap(_stands_apart, alike)) and _are_rising(numbers):
+        # These may be names such as years or wavelengths, or they may be an unusual row of data.
+        doubtful = numbers[0]
+    else:
         return False
-    if counts_from_zero or (consecutive and numbers[0] > EARLIEST_YEAR):
-        return True
-    raise LineError(line, f"is it a header of numbers? {say_either('header', True, False)}")
+    raise LineError(
+        f"{line}, column {top.index(doubtful) + 1}",
+        f"{doubtful!r:.60} is unlike the cells below it. Is its row a header? "
+        + say_either("header", True, False),
+    )
+
+
+def _are_rising(numbers: TextRow) -> bool:
+    return numbers == sorted(set(numbers), key=float)
+
+
+def _is_from_pandas(columns: Sequence[Sequence[str]]) -> bool:
+    """Say whether a row of 0, 1, 2 starts above unique row names, or else is above fractions."""
+    first = columns[0]
+    if not first[0]:
+        return len(set(first)) == len(first)
+    return all("." in "".join(column) for column in columns[:2])
 
 
 def _compare_with_columns(
@@ -97,10 +105,7 @@ def _has_value(cell: str) -> bool:
     return not is_missing_number(tidy(cell))
 
 
-def _is_outlier(cell: str, below: Sequence[str]) -> bool:
-    """Say whether a number is farther from those below it than they are from each other."""
+def _stands_apart(cell: str, below: Sequence[str]) -> bool:
+    """Say whether a whole number is farther from those below it than they are from each other."""
     values = [float(other) for other in below if re.fullmatch(r"-?\d*\.?\d+", other)]
-    if len(values) <= 3:
-        return False
-    spread = max(values) - min(values)
-    return not min(values) - spread <= float(cell) <= max(values) + spread
+    return cell.isdecimal() and is_outlier(float(cell), values, ranges=1, fewest=4)

@@ -61,14 +61,13 @@ def read_plain_numbers(
     kind = Kind("number", known_mark or conventions.default_decimal)
     if isinstance(packed, bytes):
         return kind, packed
-    if known_mark == ",":
+    if kind.form == ",":
         packed = packed.translate(SWAP_MARKS)
-    may_be_thousands = (
-        not known_mark and "." in packed and (kind.form == "," or has_thousands_point(packed))
-    )
+    elif not known_mark and "." in packed and has_thousands_point(packed):
+        return None
     may_have_sentinel = len(re.findall(NINES, packed)) > 1
     # `float` also takes 1_000, inf and nan, which are not data.
-    if not (may_be_thousands or may_have_sentinel or "_" in packed):
+    if not may_have_sentinel and "_" not in packed:
         with suppress(ValueError):
             values = list(map(float, packed.split("\0")))
             if isfinite(sum(values)):

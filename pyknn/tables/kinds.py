@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from ..support.text import brief
 from .dates import DAY as DAY
-from .dates import read_iso_date, read_iso_time
+from .dates import clock_seconds, days_since_1970
 
 # The names of the kinds, as model files store them.
 KINDS = ("number", "truth", "date", "category")
@@ -29,6 +29,8 @@ MONTHS = ("january", "february", "march", "april", "may", "june", "july", "augus
           "october", "november", "december")  # fmt: skip
 # Two-digit years from this one up are in the 1900s, and lower ones in the 2000s, as in strptime.
 PIVOT_YEAR = 69
+# The number of seconds from midnight to noon.
+NOON = 43_200
 # Dates and formatted numbers are no longer than this, which keeps the patterns quick on long text.
 LONGEST_CELL = 60
 # This table for str.translate swaps commas and points, so that 1.234,5 becomes 1,234.5.
@@ -49,8 +51,8 @@ _GROUPED_DIGITS = r"[-+]?([1-9]\d{0,2}([,'’\s]\d{2,3})*[,'’\s]\d{3}|\d*)(\.\
 # unless it follows a T, and may have am or pm and an offset from UTC.
 _DAY_AND_TIME = r"""(?ix) (?P<day>.*?) (
     ((^|,?\ +)(?=\d\d?:) | (?<=\d)T)
-    (?P<hour>2[0-4]|[01]?\d) :?(?P<minute>[0-5]\d) (:?(?P<second>\d\d(\.\d+)?))?
-    \s?((?P<am>am)|(?P<pm>pm))? \s?(Z|UTC|GMT)? (?P<offset>[-+]\d\d :?(\d\d)?)?
+    (?P<clock>\d\d?:\d\d(:\d\d(\.\d+)?)? | \d{4}(\d\d(\.\d+)?)?)
+    \s?((?P<am>am)|(?P<pm>pm))? \s?(Z|UTC|GMT)? ((\+|(?=-)) (?P<offset>-?\d\d :?(\d\d)?))?
 )?"""
 # These match the ways to write a day. A pattern with an order beside it, such as "dmy" for day,
 # month and year, is used only for a column that has that order.
@@ -232,18 +234,18 @@ def _read_number(cell: str, kind: Kind) -> float:
 
 
 def _read_date(cell: str, order: str) -> float:
-    """Read a day, a time or both, by rewriting each in ISO form."""
+    """Read a day, a time or both, as days since 1970 in UTC."""
     match = re.fullmatch(_DAY_AND_TIME, cell[:LONGEST_CELL])
     if not match:
         raise ValueError(cell)
-    days = _read_day(match["day"], order) if match["day"] else 0
-    hour = int(match["hour"] or 0)
-    if match["am"] or match["pm"]:
-        hour %= 12
-    if match["pm"]:
-        hour += 12
-    time = "{}:{minute}:{second}{offset}".format(hour, **match.groupdict(""))
-    return days + read_iso_time(time)
+    parts = match.groupdict("")
+    days = _read_day(parts["day"], order) if parts["day"] else 0
+    seconds = clock_seconds(parts["clock"])
+    if parts["am"] or parts["pm"]:
+        seconds %= NOON
+    if parts["pm"]:
+        seconds += NOON
+    return days + (seconds - clock_seconds(parts["offset"])) / DAY
 
 
 @lru_cache(maxsize=4096)  # In a column of timestamps, many cells have the same day.
@@ -256,5 +258,5 @@ def _read_day(text: str, order: str) -> float:
                 year = ("19" if int(year) >= PIVOT_YEAR else "20") + year
             if month.isalpha():
                 month = [name.startswith(month) for name in MONTHS].index(True) + 1
-            return read_iso_date(f"{year}-{month}-{match.groupdict().get('day') or 1}")
+            return days_since_1970(int(year), int(month), int(match.groupdict().get("day") or 1))
     raise ValueError(text)

@@ -67,15 +67,18 @@ def detect_layout(
     rows = [repair_row(row, width, dialect) for row in head.values()]
     titles = _count_titles(rows, width)
     line = row_lines[titles]
-    if header is None and dialect.delimiter in " \t" and "\t" not in lines[line - first]:
-        titles += _is_title_split_into_words(rows[titles:], dialect, line)
-        line = row_lines[titles]
     top, *below = rows[titles:]
     body = [row for row in below if len(row) == width]
     names = None
     if len(top) == width and (
         is_header(top, body, known_names, line) if header is None else header
     ):
+        if header is None and dialect.delimiter == " " and _starts_with_header(body, line):
+            raise LineError(
+                line,
+                "it and the next row both look like headers. If it is a title, say "
+                f"{option('skip_rows', line)}; if not, {option('header', True)}",
+            )
         names = top
         line += 1 + "".join(top).count("\n")  # A quoted name may hold line breaks.
     elif header is not False:
@@ -126,26 +129,16 @@ def _count_titles(rows: Sequence[TextRow], width: int) -> int:
     return titles
 
 
-def _is_title_split_into_words(rows: Sequence[TextRow], dialect: Dialect, line: int) -> bool:
-    """Say whether the first row is a title that happens to have one word for each column.
+def _starts_with_header(body: Sequence[TextRow], line: int) -> bool:
+    """Say whether the first row looks like a header, and the second does not.
 
-    The sign is that the second row looks like a header, and the third does not. If spaces are the
-    delimiter, the first two rows could as well be a header and its units, so the user must say.
+    Between spaces, a title with one word for each column would otherwise pass for the header.
     """
-    regular = [row for row in rows if len(row) == len(rows[0])]
     like_headers = [
-        _are_words(row) and is_header(row, regular[below:], (), line)
-        for below, row in enumerate(regular[:3], 1)
+        _are_words(row) and is_header(row, body[below:], (), line)
+        for below, row in enumerate(body[:2], 1)
     ]
-    if len(regular) < ROWS_FOR_SECOND_HEADER or like_headers[1:] != [True, False]:
-        return False
-    if dialect.delimiter == " " and like_headers[0]:
-        raise LineError(
-            line,
-            "it and the next row both look like headers. If it is a title, say "
-            f"{option('skip_rows', line)}; if not, {option('header', True)}",
-        )
-    return dialect.delimiter == "\t"
+    return len(body) >= ROWS_FOR_SECOND_HEADER and like_headers == [True, False]
 
 
 def _are_words(cells: TextRow) -> bool:
@@ -176,9 +169,10 @@ def _is_header_over_row_names(title: TextRow, rows: list[TextRow], first_line: s
 def _refuse_ragged_row(title: TextRow, width: int, line: int) -> None:
     """Refuse a supposed title, with no header below it, that could be a ragged row or header.
 
-    It could if it is a single word, or if it has just one cell too many or too few.
+    It could if it has one word, a word for each column, or just one cell too many or too few.
     """
-    is_doubtful = len(title[0].split()) == 1 if len(title) == 1 else abs(len(title) - width) == 1
+    words = len(title[0].split())
+    is_doubtful = words in (1, width) if len(title) == 1 else abs(len(title) - width) == 1
     if is_doubtful and "#" not in title[0]:
         raise LineError(
             line,
@@ -195,9 +189,8 @@ def wrong_width(row: TextRow, width: int) -> str:
 def _decimal_mark(rows: list[TextRow]) -> str:
     """Return the decimal mark of the cells that are clearly fractions, or "" unless they agree."""
     text = "\n".join(map("\n".join, rows))
-    if (
-        "." not in text and "," not in text
-    ):  # This spares a slow search of a wide table of integers.
+    # A wide table of whole numbers has no marks, and would be slow to search.
+    if "." not in text and "," not in text:
         return ""
     marks = set(re.findall(_DECIMAL_FRACTION, text))
     return marks.pop() if len(marks) == 1 else ""

@@ -104,16 +104,16 @@ def read_in_parts(
             given_decimal=options.decimal,
             decimal=options.decimal or layout.decimal,
             default_decimal="," if layout.dialect.delimiter == ";" else ".",
+            kinds=layout.kinds,
         )
         header, notes = options.names or layout.header, layout.notes
         chunks = read_body(blocks, layout, options.jobs)
         origins = None
         while part := list(islice(chunks, 1 + size // BLOCK_SIZE)):
-            packed = list(map(join_packed, zip(*[chunk.columns for chunk in part])))
-            origins = array("q")
-            for chunk in part:
-                origins.fromlist(list(chunk.lines))
-            yield Table(name, header, packed, origins, conventions, notes, layout.kinds)
+            columns, lines = zip(*part)
+            packed = list(map(join_packed, zip(*columns)))
+            origins = array("q", chain(*lines))
+            yield Table(name, header, packed, origins, conventions, notes)
             notes = ()
         if origins is None:
             raise DataError("there are no rows of data")

@@ -3,8 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from math import isnan
 from typing import Union
@@ -22,7 +21,6 @@ from .storage import PackedCells, pack_cells, unpack_cells
 Origin = Union[int, str]
 
 
-@dataclass(eq=False)
 class Table:
     """What `read_table` and `read_bitmaps` return. Iterate over it, or index it, for typed rows.
 
@@ -33,23 +31,32 @@ class Table:
     ([1.5, nan], ['red', ''])
     """
 
-    source: str  # What messages call the table, which is usually its file's name.
-    header: Sequence[str] | None  # The names that the source gives its columns, if it has any.
-    packed: Sequence[PackedCells]  # The cells of each column.
-    origins: Sequence[Origin]  # Where each row came from.
-    conventions: Conventions
-    notes: Sequence[str] = ()  # What was skipped in reading, to be shown to the user.
-    kinds: Mapping[int, Kind | None] = field(default_factory=dict)  # Declared kinds, by position.
-    shape: tuple[int, int] | None = None  # The height and width, if the rows are bitmaps.
-    given: Sequence[Sequence[object]] = ()  # The columns, if they came as Python values.
-
-    def __post_init__(self) -> None:
-        header = self.header or [""] * len(self.packed)
+    def __init__(
+        self,
+        source: str,
+        header: Sequence[str] | None,
+        packed: Sequence[PackedCells],
+        origins: Sequence[Origin],
+        conventions: Conventions,
+        notes: Sequence[str] = (),
+        shape: tuple[int, int] | None = None,
+        given: Sequence[Sequence[object]] = (),
+    ) -> None:
+        self.source = source  # What messages call the table, which is usually its file's name.
+        self.header = header  # The names that the source gives its columns, if it has any.
+        self.packed = packed  # The cells of each column.
+        self.origins = origins  # Where each row came from.
+        self.conventions = conventions
+        self.notes = notes  # What was skipped in reading, to be shown to the user.
+        self.shape = shape  # The height and width, if the rows are bitmaps.
+        self.given = given  # The columns, if they came as Python values.
+        header = header or [""] * len(packed)
         self.names = [name or f"column{number}" for number, name in enumerate(header, 1)]
         self._positions: dict[str, list[int]] = {}
         for position, name in enumerate(self.names):
             self._positions.setdefault(_name_key(name), []).append(position)
-        self.categorical = [position for position, kind in self.kinds.items() if kind == CATEGORY]
+        kinds = conventions.kinds
+        self.categorical = [position for position in kinds if kinds[position] == CATEGORY]
         self._inferred: dict[int, Column] = {}
 
     @classmethod
@@ -68,8 +75,8 @@ class Table:
             header,
             [pack_cells(list(map(as_cell, column))) for column in given],
             row_names(rows, len(given[0])),
-            Conventions(decimal="." if has_floats else ""),  # Python writes floats with a point.
-            kinds=declared_kinds(rows),
+            # Python writes floats with a point.
+            Conventions(decimal="." if has_floats else "", kinds=declared_kinds(rows)),
             given=given,
         )
 
@@ -124,7 +131,7 @@ class Table:
                 conventions = conventions._replace(missing=missing, detects_missing=False)
             return self._read_column(position, like, conventions)
         if position not in self._inferred:
-            declared = self.kinds.get(position)
+            declared = conventions.kinds.get(position)
             self._inferred[position] = self._read_column(position, declared, conventions)
         return self._inferred[position]
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import filterfalse, islice
 from math import fsum, isclose, isnan
 
@@ -43,12 +42,14 @@ def without_totals(table: Table) -> Table:
     is_labelled = any(re.search(_TOTAL_LABEL, cell) for cell in last_cells)
     is_likely = is_labelled or (last >= ROWS_FOR_UNLABELLED_TOTALS and all(_are_sums(table, last)))
     if is_likely and _holds_totals(table, last):
-        table = replace(
-            table,
-            packed=[pack_cells(unpack_cells(packed)[:-1]) for packed in table.packed],
-            origins=table.origins[:-1],
-            given=[column[:-1] for column in table.given],
-            notes=[*table.notes, f"skipped the totals on {where(table.origins[last])}"],
+        table = Table(
+            table.source,
+            table.header,
+            [pack_cells(unpack_cells(packed)[:-1]) for packed in table.packed],
+            table.origins[:last],
+            table.conventions,
+            [*table.notes, f"skipped the totals on {where(table.origins[last])}"],
+            given=[column[:last] for column in table.given],
         )
     _refuse_inner_totals(table)
     return table

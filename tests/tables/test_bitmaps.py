@@ -38,7 +38,7 @@ def test_forms_of_one_bitmap(write, text):
         ("01\n1x\n", "b_1.txt, line 2"),
         ("01\n\n1\n10\n", "b_1.txt, line 3"),
         ("", "b_1.txt, line 1: the file is empty"),
-        ("0110\n", "b_1.txt has 1 lines of 4"),
+        ("0110\n", r"b_1.txt has the height and width \(1, 4\), but a_1.txt has \(2, 2\)"),
         ("01" * 60_000, "limit"),
     ],
     ids=range(5),
@@ -49,9 +49,10 @@ def test_a_malformed_bitmap_is_named(write, text, message):
         read_bitmaps(write(text, "in/b_1.txt").parent)
 
 
-def test_a_readme_is_skipped_with_a_note(write):
+def test_other_text_among_bitmaps_is_refused_by_name(write):
     write("01\n10\n", "in/a_1.txt")
-    assert "README.txt" in read_bitmaps(write("Hello", "in/README.txt").parent).notes[0]
+    with pytest.raises(DataError, match=r"README\.txt, line 1: this is not a bitmap"):
+        read_bitmaps(write("Hello", "in/README.txt").parent)
 
 
 def test_a_model_refuses_another_shape(write):

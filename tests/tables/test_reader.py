@@ -135,10 +135,12 @@ REFUSED = {
     "line 3: a stray quote has swallowed": joined().replace(",300,", ',",').replace(",900,", ',",'),
     "line 3, column 2.*'1.200' may": "a;b;c\n1;950;x\n2;1.200;y\n",
     "line 3, column 1.*'a'": "a,b\n1,p\na,b\n2,q\n",
-    "line 1: is it a header of": "0,1,a\n" + "9,9,b\n10,10,b\n" * 2,
-    "line 1: is it a header": "400,410,kind\n" + "1.5,2,a\n2.5,1,b\n" * 3,
+    "line 1, column 1: '0' is unlike.*header=True": "0,1,a\n" + "9,9,b\n10,10,b\n" * 2,
+    "line 1, column 1: '400' is unlike.*header=True": "400,410,kind\n" + "1.5,2,a\n2.5,1,b\n" * 3,
     "line 1: it has 1 cell.*skip_rows=1": "x\n1 000\n2 000\n",
     "line 32: it has 2 cells.*3 columns": joined() + "1,2\n",
+    "line 32: it has 1 cell": joined("\t") + "1 2 tea\n",
+    "line 1: it has 1 cell.*names=": "width height kind\n" + joined("\t", rows=ROWS),
     "line 32: it has 4 cells": joined() + "1,2,tea,4\n",
     "line 1: it has 2 cells": "1,2\n" + joined(rows=ROWS),
     "line 6, column 2.*'-inf' is not a number": joined().replace(",1200,", ",-inf,"),
@@ -168,7 +170,10 @@ def test_a_message_names_the_cause(message, write):
 
 def test_headers_that_count():
     assert table("0,1,2\n0.5,1.5,1\n2.5,3.5,0\n").names == ["0", "1", "2"]
-    assert table("2019,2020,kind\n" + "1,2,a\n3,1,b\n" * 3).header
+    years = "2019,2020,kind\n" + "1,2,a\n3,1,b\n" * 3
+    with pytest.raises(DataError, match=r"line 1, column 1: '2019'.*header=True"):
+        table(years)
+    assert table(years, header=True).names == ["2019", "2020", "kind"]
     assert not table("".join(f"{x},{2 * x + 1}\n" for x in range(40))).header
 
 
@@ -178,6 +183,13 @@ def test_a_semicolon_inside_cells_is_not_the_delimiter():
 
 def test_tabs_and_spaces_mixed(write):
     assert contents(write("1  2 a\r\n3\t4\tb\r\n\r\n")) == ([[1, 3], [2, 4]], ["a", "b"])
+
+
+@pytest.mark.parametrize("cell", ["NA", "nA", "Null", "nAt", "#n/a"])
+def test_the_usual_missing_values_have_any_case_but_listed_ones_are_exact(cell):
+    text = f"x,y\n1,{cell}\n2,b\n"
+    assert table(text)[0] == [1, None]
+    assert table(text, missing=[cell.swapcase()])[0] == [1, cell]
 
 
 def test_an_empty_cell_between_tabs_is_missing():
