@@ -7,7 +7,7 @@ A *filter* works on all rows at once, with one bit for each row (planes.py). It 
 2. It measures every row that it cannot prove to lie beyond that radius.
 
 So a poor filter costs time, but never loses a neighbour. There are two filters, boxes.py and
-grid.py, and a trial on a sample of the rows chooses between them.
+grid.py. A few trial queries on a sample of the rows estimate which is quicker.
 """
 
 from __future__ import annotations
@@ -26,21 +26,21 @@ from .grid import GridFilter, Quantizer, quantizers
 from .metrics import Metric
 from .points import Points
 
-# This many rows act as trial queries, against a sample of at most one row in this many.
+# This many rows act as trial queries, or *probes*. They search at most one row in this many.
 PROBES = 8
 
 # With fewer columns than this, the box filter beats any grid.
 MIN_GRID_COLUMNS = 12
 
-# On a table of this many rows, each bit of a grid's levels takes about as long as one pass over
-# a bitmap index does in `worth_measuring`.
+# On a table of this many rows, a grid spends as long on each bit of its levels as it would take
+# to measure the number of rows that `worth_measuring` gives for one pass.
 ROWS_PER_BIT_PASS = 36_000
 
-# The box filter's own arithmetic takes about as long as that of a grid of this many bits.
-BOX_BITS = 3
+# The box filter's arithmetic on this many columns takes about as long as one bit of a grid.
+BOX_COLUMNS_PER_BIT = 20
 
-# A grid of at most `BOX_BITS` bits that costs less than this is taken with no trial of the boxes.
-LOW_COST = 0.1
+# The box filter fails to rule out the rows within about this many search radii of the query.
+BOX_SLACK = 1.5
 
 
 class Bitslice:
@@ -55,8 +55,8 @@ class Bitslice:
             points = Points(columns=list(compress(points.columns, self.is_numeric)))
         self.filter = choose_filter(points, metric, k)
 
-    def propose(self, query: Vector, k: int) -> list[int]:
-        candidates = CandidateSet(self.metric, query, k)
+    def search(self, query: Vector, candidates: CandidateSet) -> None:
+        """Add every row that may be a neighbour of an embedded query to the candidates."""
         mismatches = []
         if self.categories:
             codes = compress(query, self.metric.mismatch)
@@ -64,14 +64,13 @@ class Bitslice:
             mismatches = [pair for pair in zip(self.metric.penalties(query), masks) if pair[0]]
             query = list(compress(query, self.is_numeric))
         try:
-            return self.filter.propose(query, mismatches, candidates)
+            self.filter.search(query, mismatches, candidates)
         except (ArithmeticError, ValueError):  # The filter's floats overflowed or underflowed.
             candidates.add_mask(self.filter.all_rows)
-            return candidates.nearest()
 
 
 def choose_filter(points: Points, metric: Metric, k: int) -> BoxFilter | GridFilter:
-    """Build the filter that costs least in a trial of a few rows, the *probes*, on a sample.
+    """Build the filter that is estimated to cost least, from the probes' distances to a sample.
 
     A cost is a time, given as the share of the rows that could be measured in that time. It
     counts the filter's own arithmetic, and the rows that the filter cannot rule out.
@@ -87,28 +86,25 @@ def choose_filter(points: Points, metric: Metric, k: int) -> BoxFilter | GridFil
         radii.append(found[: 1 + k // PROBES][-1])
     bit_cost = worth_measuring(metric, k=0) / ROWS_PER_BIT_PASS
 
-    def grid_cost(quantizer: Quantizer) -> float:
-        survivors = 0
-        for probe, radius, found in zip(probes, radii, distances):
-            error = quantizer.round(probe)[1] * quantizer.step
-            survivors += bisect_right(found, radius + 2 * error)
-        return bit_cost * quantizer.bits + survivors / len(probes) / len(sample)
+    def cost(bits: float, limits: list[float]) -> float:
+        """Return the cost of a filter that keeps the rows within some limit of each probe."""
+        survivors = sum(map(bisect_right, distances, limits))
+        return bit_cost * bits + survivors / len(probes) / len(sample)
 
-    def box_cost() -> float:
-        rows = sample[::4]  # A quarter of the sample shows the share well enough, and sooner.
-        trial = BoxFilter(Points(rows), metric, [], 1)
-        survivors = sum(map(trial.survivors, probes, radii))
-        return bit_cost * BOX_BITS + survivors / len(probes) / len(rows)
+    def grid_cost(quantizer: Quantizer) -> float:
+        errors = [quantizer.round(probe)[1] for probe in probes]
+        return cost(quantizer.bits, [radius + 2 * error for radius, error in zip(radii, errors)])
 
     # Under the cosine distance each categorical column adds a numeric one, which a grid cannot use.
     if sample and points.width - metric.codes >= MIN_GRID_COLUMNS and metric.power < inf:
         # Numbers of extreme size may leave no grid to choose from, or overflow in the trial.
         with suppress(ArithmeticError, ValueError):
             best = min(quantizers(points, metric.power), key=grid_cost)
-            cost = grid_cost(best)
-            if (best.bits <= BOX_BITS and cost < LOW_COST) or cost < box_cost():
+            box_limits = [BOX_SLACK * radius for radius in radii]
+            box_cost = cost(points.width / BOX_COLUMNS_PER_BIT, box_limits)
+            if grid_cost(best) < box_cost:
                 return GridFilter(points, best)
-    return BoxFilter(points, metric, probes, sorted(radii or [1.0])[len(radii) // 2])
+    return BoxFilter(points, metric, sorted(radii or [1.0])[len(radii) // 2])
 
 
 def _every(stride: int, points: Points, start: int) -> list[Vector]:

@@ -9,17 +9,17 @@ the query. The rows in a box are the `&` of one range query for each column (ran
 3. With more than a few columns, most of a box lies in its corners, beyond the radius. So if it
    holds many rows, drop those whose quantised lower bound (lower_bound.py) is too large.
 4. Measure the rest.
+
+A box that needs step 3 is *crowded*. If many are, later searches start with the lower bound.
 """
 
 from __future__ import annotations
 
-from functools import reduce
 from math import inf
-from operator import and_
 
 from ..support.checks import Vector
-from .candidates import RADIUS_MARGIN, CandidateSet, worth_measuring
-from .categories import Mismatches
+from .candidates import RADIUS_MARGIN, CandidateSet
+from .categories import Mismatches, penalty_products
 from .lower_bound import LowerBound
 from .metrics import Metric
 from .planes import count_rows, sum_products
@@ -38,68 +38,56 @@ RADIUS_DRIFT = 1.02
 # The search for a small box that holds k rows tries at most this many sizes.
 MAX_BOX_TRIES = 24
 
-# The lower bound is about this many times quicker if every column has few values, because all its
-# planes are then in the cache.
-CACHED_BOUND_SPEED = 3
+# It is quicker to start with the lower bound if more than this share of the boxes are crowded.
+CROWDED_SHARE = 0.25
 
-# Mismatches are added up in whole numbers, of which the largest mismatch is worth this many.
-PENALTY_STEPS = 32
+# The number of crowded boxes must exceed that share by this many, so that it is not just chance.
+CROWDED_MARGIN = 12
+
+# Mismatches are added up as whole numbers, in which the largest mismatch is worth this much.
+# It is a power of 4, so that dividing by its square root causes no rounding error.
+PENALTY_STEPS = 64
 
 
 class BoxFilter:
-    """Indexes the numeric columns. `radius` is the typical search radius of the `probes`.
+    """Indexes the numeric columns. `radius` is a first guess at the typical search radius.
 
     That radius is only where a search starts, so it changes the speed but never the result.
     """
 
-    def __init__(self, points: Points, metric: Metric, probes: list[Vector], radius: float) -> None:
+    def __init__(self, points: Points, metric: Metric, radius: float) -> None:
         self.metric, self.typical_radius = metric, radius
         # A table with no numeric columns leaves `points` empty, but it still has rows.
-        self.all_rows = all_rows = (1 << len(points or metric.points)) - 1
+        self.all_rows = (1 << len(points or metric.points)) - 1
         bins = max(64, min(256, TOTAL_BINS // (points.width or 1)))
         self.indexes = [range_index(column, bins) for column in points.columns]
-        self.lower_bound = LowerBound(self.indexes, metric, all_rows)
-        # If a typical box holds many rows, it is quicker to start with the lower bound.
-        sizes = [count_rows(self._box(probe, radius, all_rows)) for probe in probes]
-        few = worth_measuring(metric, 1)
-        if all(self.lower_bound.has_few_values):
-            few //= CACHED_BOUND_SPEED
-        is_crowded = sorted(sizes or [0])[len(sizes) // 2] > few
-        self.skips_boxes = is_crowded and metric.power < inf
+        self.lower_bound = LowerBound(self.indexes, metric, self.all_rows)
+        self.boxes = self.crowded_boxes = 0
 
-    def propose(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> list[int]:
-        """Return the rows of the neighbours. `query` holds only the numeric columns."""
-        few = worth_measuring(self.metric, candidates.k)
+    def search(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> None:
+        """Add every possible neighbour to the candidates. `query` has only the numeric columns."""
         rows = self.all_rows
         floor = 0.0
         if mismatches:
             rows, floor = self._match_categories(query, mismatches, candidates)
-        elif self.skips_boxes:
+        elif self.crowded_boxes > CROWDED_SHARE * self.boxes + CROWDED_MARGIN:
             rows = self._prune(query, mismatches, floor, rows, self.typical_radius, candidates)
         else:
+            self.boxes += 1
             searched = self._measure_small_box(query, rows, candidates)
             if candidates.radius > self.typical_radius:
                 self.typical_radius *= RADIUS_DRIFT
             elif candidates.radius:
                 self.typical_radius /= RADIUS_DRIFT
             if searched >= candidates.radius:  # The small box held every neighbour.
-                return candidates.nearest()
-        if count_rows(rows) > few:
+                return
+        if count_rows(rows) > candidates.few:
             radius = self._numeric_radius(candidates, floor)
-            rows = self._box(query, radius, rows)
-            if query and radius and self.metric.power < inf and count_rows(rows) > few:
+            rows = within(self.indexes, query, radius, rows)
+            if query and radius and self.metric.power < inf and count_rows(rows) > candidates.few:
                 rows = self._prune(query, mismatches, floor, rows, radius, candidates)
+                self.crowded_boxes += 1
         candidates.add_mask(rows)
-        return candidates.nearest()
-
-    def survivors(self, query: Vector, radius: float) -> int:
-        """Count the rows that the lower bound cannot prove to lie beyond a radius."""
-        bounds, unit, _ = self.lower_bound.sums(query, [], radius)
-        return count_rows(bounds.at_most(self.all_rows, (radius / unit) ** self.metric.power))
-
-    def _box(self, query: Vector, radius: float, rows: int) -> int:
-        """Narrow a mask to the rows in a box around the query."""
-        return reduce(and_, within(self.indexes, query, radius), rows)
 
     def _measure_small_box(self, query: Vector, rows: int, candidates: CandidateSet) -> float:
         """Measure a box that holds k of `rows`, or a few more, and return its radius.
@@ -108,11 +96,11 @@ class BoxFilter:
         That also stops when the two ends are within 20%, because tied rows cannot be parted.
         """
         k = candidates.k
-        most = worth_measuring(self.metric, k) / 2
+        most = candidates.few / 2
         too_small, enough = 0.0, inf
         radius = self.typical_radius
         for _ in range(MAX_BOX_TRIES if query else 0):
-            box = self._box(query, radius, rows)
+            box = within(self.indexes, query, radius, rows)
             size = count_rows(box)
             if size < k:
                 too_small = radius
@@ -129,21 +117,20 @@ class BoxFilter:
     ) -> tuple[int, float]:
         """Get a search radius from the rows whose categories match best.
 
-        Return the rows that mismatches alone do not put beyond the radius, and a *floor*: the
-        distance that mismatches alone give to every row that has not been measured.
+        Return the rows that mismatches alone do not put beyond the radius, and a *floor*. Every
+        row that has not been measured is at least that far away through its mismatches alone.
         """
         power, rows = self.metric.power, self.all_rows
-        worst = max(mismatches)[0]
-        products = [(int(PENALTY_STEPS * (p / worst) ** power), [[mask]]) for p, mask in mismatches]
-        penalties = sum_products(products, 0, rows)
-        # Measuring a few more than k rows raises the floor, which helps the numeric columns.
-        wanted = worth_measuring(self.metric, candidates.k) if query else candidates.k
+        unit = max(mismatches)[0] / PENALTY_STEPS ** (1 / power)
+        penalties = sum_products(penalty_products(mismatches, unit, power), 0, rows)
+        # Measuring more than k rows raises the floor, which shrinks the numeric columns' box.
+        wanted = candidates.few if query else candidates.k
         least = penalties.kth_smallest(rows, wanted)
         candidates.add_mask(penalties.at_most(rows, least - 1))
-        floor = worst * (least / PENALTY_STEPS) ** (1 / power)
+        floor = unit * least ** (1 / power)
         if candidates.radius >= floor:
             self._measure_small_box(query, penalties.at_most(rows, least), candidates)
-        return penalties.at_most(rows, PENALTY_STEPS * (candidates.radius / worst) ** power), floor
+        return penalties.at_most(rows, (candidates.radius / unit) ** power), floor
 
     def _numeric_radius(self, candidates: CandidateSet, floor: float) -> float:
         """Return what is left of the search radius for the numeric columns, after the floor.
@@ -170,8 +157,9 @@ class BoxFilter:
         power = self.metric.power
         bounds, unit, error = self.lower_bound.sums(query, mismatches, radius)
         best = bounds.at_most(rows, bounds.kth_smallest(rows, 2 * candidates.k))
-        if count_rows(best) > worth_measuring(self.metric, candidates.k):
-            self._measure_small_box(query, best, candidates)  # The unit is too coarse to rank them.
+        if count_rows(best) > candidates.few:
+            # Many rows tie for the smallest bound, so a box chooses among them.
+            self._measure_small_box(query, best, candidates)
         else:
             candidates.add_mask(best)
         radius = self._numeric_radius(candidates, floor) + error * RADIUS_MARGIN

@@ -44,6 +44,9 @@ def check_distance(distance: float) -> None:
 class CandidateSet:
     """Measures the rows that an engine cannot rule out, and keeps the search radius up to date.
 
+    few     how many rows are quicker to measure than to filter
+    proven  the neighbours, if an engine has found them without measuring any rows
+
     >>> from .points import Points
     >>> candidates = CandidateSet(Metric(Points([(5,), (1,), (9,)]), "euclidean"), (2,), k=1)
     >>> candidates.add([0, 1])
@@ -53,10 +56,12 @@ class CandidateSet:
 
     def __init__(self, metric: Metric, query: Vector, k: int) -> None:
         self.metric, self.query, self.k = metric, tuple(query), k
+        self.few = worth_measuring(metric, k)
         self.radius = inf
+        self.proven: list[int] = []
         self._rows: list[int] = []
         self._distances: list[float] = []
-        self._smallest: list[float] = []
+        self._smallest = [inf] * k
         self._mask = 0
 
     def add(self, rows: Sequence[int]) -> None:
@@ -66,8 +71,7 @@ class CandidateSet:
         self._rows += rows
         self._distances += distances
         self._smallest = sorted(self._smallest + distances)[: self.k]
-        if len(self._smallest) == self.k:
-            self.radius = self._smallest[-1] * RADIUS_MARGIN
+        self.radius = self._smallest[-1] * RADIUS_MARGIN
 
     def add_mask(self, mask: int) -> None:
         """Measure the rows in a mask, apart from those that were in an earlier mask."""
@@ -78,6 +82,8 @@ class CandidateSet:
 
     def nearest(self) -> list[int]:
         """Return the measured rows that lie within the search radius, in any order."""
+        if self.proven:
+            return self.proven
         radius = self.radius
         check_distance(radius)
         return [row for row, distance in zip(self._rows, self._distances) if distance <= radius]

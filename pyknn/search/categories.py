@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ..support.checks import Vector
 from ..support.sequences import distinct_values
-from .planes import Product, slice_bits
+from .planes import Product
 
 # For each categorical column, the least difference that a mismatch makes, and the mask of the
 # rows that do not match the query.
@@ -26,22 +26,18 @@ class CategoryIndex:
     def __init__(self, column: Vector) -> None:
         self._all_rows = (1 << len(column)) - 1
         values = set(distinct_values(column))
-        self._numbers = {value: number for number, value in enumerate(values)}
         bits = (len(values) - 1).bit_length()
-        self._planes: list[int] = []
-        for shift in range(0, bits, 8):  # `slice_bits` takes one byte of each number at a time.
-            byte_of = {value: number >> shift & 255 for value, number in self._numbers.items()}
-            self._planes += slice_bits(bytes(map(byte_of.__getitem__, column)), bits - shift)
+        self._binary = {value: f"{number:0{bits}b}" for number, value in enumerate(values)}
+        digits = "".join(map(self._binary.__getitem__, reversed(column)))  # Row 0 comes last.
+        self._planes = [int(digits[start::bits], 2) for start in range(bits)]
 
     def rows_without(self, category: float) -> int:
         """Return the mask of the rows that are not in a category."""
-        number = self._numbers.get(category)
-        if number is None:
+        if category not in self._binary:
             return self._all_rows
         rows = 0
-        for plane in self._planes:
-            rows |= plane ^ self._all_rows if number & 1 else plane
-            number >>= 1
+        for digit, plane in zip(self._binary[category], self._planes):
+            rows |= plane if digit == "0" else plane ^ self._all_rows
         return rows
 
 

@@ -13,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress, repeat
 from math import ceil, dist, hypot
-from operator import ne, sub, truediv
+from operator import and_, ne, sub, truediv
 
 from ..support.checks import Vector
 from ..support.sequences import extent, transpose
@@ -34,7 +34,7 @@ class Quantizer:
     """Rounds points to levels of `bits` bits, which lie `step` apart and count from `origin`.
 
     >>> Quantizer(origin=[0, 10], step=2, bits=2, power=2).round([6.0, 14.5])
-    ([3, 2], 0.25)
+    ([3, 2], 0.5)
     """
 
     def __init__(self, origin: Vector, step: float, bits: int, power: float) -> None:
@@ -42,20 +42,22 @@ class Quantizer:
         self._tables = None
         if isinstance(origin, bytes):
             # Packed points count from 0 in whole steps, so look-up tables can round every byte.
+            # The third table lists the bytes that lie on the grid, whose errors can be skipped.
             levels = bytes(round(value / step) for value in range(256))
             errors = bytes(int(abs(value - level * step)) for value, level in enumerate(levels))
             self._tables = levels, errors, bytes(range(0, 256, int(step)))
 
     def round(self, point: Vector) -> tuple[Sequence[int], float]:
-        """Return a point's levels, and its rounding error as a distance in steps."""
+        """Return a point's levels, and its rounding error as a distance."""
         if self._tables and isinstance(point, bytes):
             level_of, error_of, on_grid = self._tables
             errors = point.translate(error_of, on_grid)
             error = hypot(*errors) if self.power == 2 else sum(errors)
-            return point.translate(level_of), error / self.step
+            return point.translate(level_of), error
         exact = list(map(truediv, map(sub, point, self.origin), repeat(self.step)))
         levels = list(map(float.__round__, exact))
-        return levels, (dist if self.power == 2 else manhattan)(exact, levels)
+        distance = dist if self.power == 2 else manhattan
+        return levels, distance(exact, levels) * self.step
 
 
 def quantizers(points: Points, power: float) -> Iterator[Quantizer]:
@@ -90,24 +92,25 @@ class GridFilter:
             self.largest_error = max(self.largest_error, error)
         self.planes = [slice_bits(column, quantizer.bits) for column in transpose(rounded)]
         self._columns = list(range(points.width))
-        sample = rounded[:: 1 + len(rounded) // CENTRE_SAMPLE_ROWS]
-        self.centre = bytes(map(_typical_level, transpose(sample)))
-        # This is the part of each row's distance that is the same for every query.
-        products: list[Product] = [(1, list(zip(*self.planes)))]
+        # These are the terms of each row's distance that are the same for every query.
+        by_bit = list(zip(*self.planes))
+        products: list[Product] = [(1, by_bit)]
+        self.centre = zeros = bytes(points.width)
         if quantizer.power == 2:
-            products = self._dot_products(self.centre, bytes(points.width))
-            for high in range(quantizer.bits):  # A square is the sum of its bits' products.
-                for low in range(high + 1):
-                    both = [planes[low] & planes[high] for planes in self.planes]
-                    products.append(((1 if low == high else 2) << low + high, [both]))
+            sample = rounded[:: 1 + len(rounded) // CENTRE_SAMPLE_ROWS]
+            self.centre = bytes(map(_typical_level, transpose(sample)))
+            products = self._dot_products(self.centre, zeros)
+            for bit, masks in enumerate(by_bit):  # x^2 is the sum of x times each of its bits.
+                products.append((1 << bit, [list(map(and_, masks, others)) for others in by_bit]))
         self.row_terms = sum_products(products, 0, self.all_rows)
 
-    def propose(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> list[int]:
-        """Return the rows of the neighbours. `query` holds only the numeric columns."""
+    def search(self, query: Vector, mismatches: Mismatches, candidates: CandidateSet) -> None:
+        """Add every possible neighbour to the candidates. `query` has only the numeric columns."""
         step, power, rows = self.quantizer.step, self.quantizer.power, self.all_rows
         levels, error = self.quantizer.round(query)
         error += self.largest_error
-        if power == 2:
+        # Between 0s and 1s, an absolute difference equals its square, which is quicker to find.
+        if power == 2 or (self.quantizer.bits == 1 and set(levels) <= {0, 1}):
             products = self._dot_products(levels, self.centre)
             query_term = round(hypot(*levels) ** 2)
         else:
@@ -118,11 +121,11 @@ class GridFilter:
         distances = sum_products(products, self.row_terms.offset + query_term, rows)
         kth = distances.kth_smallest(rows, candidates.k)
         if not error and not mismatches:  # Nothing was rounded, so nothing needs to be measured.
-            return rows_of(distances.at_most(rows, kth * RADIUS_MARGIN))
+            candidates.proven = rows_of(distances.at_most(rows, kth * RADIUS_MARGIN))
+            return
         candidates.add_mask(distances.at_most(rows, kth))
-        limit = (candidates.radius / step + error + FLOAT_ERROR_STEPS) ** power
+        limit = ((candidates.radius + error) / step + FLOAT_ERROR_STEPS) ** power
         candidates.add_mask(distances.at_most(rows, limit))
-        return candidates.nearest()
 
     def _dot_products(self, levels: Sequence[int], centre: bytes) -> list[Product]:
         """Return -2 x.(q - c) for every row x, where q is `levels` and c is `centre`.
@@ -145,11 +148,10 @@ class GridFilter:
 
     def _manhattan_products(self, levels: Sequence[int]) -> list[Product]:
         """Return what must be added to x - q to make |x - q|, which is 2q - 2x where x < q."""
-        lower_by_level = defaultdict(list)
+        products: list[Product] = []
         lower_planes = []
         for level, planes in compress(zip(levels, self.planes), levels):
             lower = SlicedNumbers(planes, 0).at_most(self.all_rows, level - 1)
-            lower_by_level[level].append(lower)
+            products.append((2 * level, [[lower]]))
             lower_planes.append([plane & lower for plane in planes])
-        products: list[Product] = [(2 * level, [masks]) for level, masks in lower_by_level.items()]
         return [*products, (-2, list(zip(*lower_planes)))]

@@ -10,11 +10,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Literal, Protocol
+from typing import Literal, get_args
 
 from ..core.knn import nearest
 from ..support.checks import Vector, check_choice
 from ..support.errors import UsageError
+from ..support.sequences import take_rows
 from .bitslice import Bitslice
 from .candidates import CandidateSet, check_distance, worth_measuring
 from .kdtree import KDTree
@@ -22,6 +23,9 @@ from .metrics import METRICS, CosineMetric, CustomMetric, Metric, MetricName
 from .points import Points
 
 EngineName = Literal["auto", "scan", "kdtree", "bitslice"]
+
+# The engines that build a data structure. A scan needs none.
+ENGINES: dict[str, type[KDTree | Bitslice]] = {"kdtree": KDTree, "bitslice": Bitslice}
 
 # The nearest distinct points, each as its distance and the rows that hold it.
 Found = list[tuple[float, Sequence[int]]]
@@ -37,39 +41,12 @@ MAX_TREE_COLUMNS = 3
 TREE_QUERIES = 5000
 
 
-class Engine(Protocol):
-    """A way to search the points of a metric."""
-
-    def propose(self, query: Vector, k: int) -> list[int]:
-        """Return the rows of the k points nearest to an embedded query, and of their ties."""
-
-
-class Scan:
-    """A linear scan, also called brute-force search, measures every point."""
-
-    def __init__(self, metric: Metric) -> None:
-        self.metric = metric
-
-    def propose(self, query: Vector, k: int) -> list[int]:
-        candidates = CandidateSet(self.metric, query, k)
-        candidates.add(range(len(self.metric.points)))
-        return candidates.nearest()
-
-
-# The engine that each name starts with. "auto" changes its engine in `Index.expect`.
-ENGINES: dict[str, type[Scan | KDTree | Bitslice]] = {
-    "auto": Scan,
-    "scan": Scan,
-    "kdtree": KDTree,
-    "bitslice": Bitslice,
-}
-
-
 class Index:
     """Searches some training points.
 
     duplicates  for each distinct point, the rows that hold it
     distance    the function that measures from an embedded point to an embedded query
+    engine      None for a linear scan (brute-force search), which measures every point
 
     >>> Index(Points([(5,), (1,), (5,), (9,)])).search((4,), k=1)
     [(1.0, [0, 2])]
@@ -78,34 +55,33 @@ class Index:
     def __init__(
         self, points: Points, metric: MetricName = "euclidean", engine: EngineName = "auto"
     ) -> None:
-        check_choice("engine", engine, ENGINES)
+        check_choice("engine", engine, get_args(EngineName))
         self.duplicates = points.duplicates()
         if len(self.duplicates) < len(points):
-            points = points.select([rows[0] for rows in self.duplicates])
-        self._may_build = engine == "auto"
+            firsts = [rows[0] for rows in self.duplicates]
+            points = Points(columns=take_rows(points.columns, firsts), mismatch=points.mismatch)
         if callable(metric):
-            if ENGINES[engine] is not Scan:
+            if engine in ENGINES:
                 raise UsageError(f"only the scan can use a function as its metric, not {engine}")
             self.metric: Metric = CustomMetric(points, metric)
-            self._may_build = False
+            engine = "scan"
         else:
             check_choice("metric", metric, METRICS)
             self.metric = CosineMetric(points) if metric == "cosine" else Metric(points, metric)
         self.distance = self.metric.distance
-        self.engine: Engine = ENGINES[engine](self.metric)
-        self._proposes_all = engine == "scan"
-        self._width = points.width
+        self.engine = ENGINES[engine](self.metric) if engine in ENGINES else None
+        self._engine_name = engine
         self._queries = 0
 
     def expect(self, queries: int, k: int) -> None:
         """Announce some queries. "auto" scans until there have been enough to repay an engine."""
         self._queries += queries
-        rows = len(self.duplicates)
-        repaid = self._may_build and self._queries >= SCANS_PER_BUILD
-        if repaid and rows > worth_measuring(self.metric, k):
-            self._may_build = False
-            large = min(self._queries, rows / 5) >= TREE_QUERIES * (self._width - 1) ** 2
-            if large and self._width <= MAX_TREE_COLUMNS:
+        if self.engine or self._engine_name == "scan" or self._queries < SCANS_PER_BUILD:
+            return
+        rows, width = len(self.duplicates), self.metric.points.width
+        if rows > worth_measuring(self.metric, k):
+            large = min(self._queries, rows / 5) >= TREE_QUERIES * (width - 1) ** 2
+            if large and width <= MAX_TREE_COLUMNS:
                 self.engine = KDTree(self.metric)
             else:
                 self.engine = Bitslice(self.metric, k)
@@ -124,10 +100,15 @@ class Index:
         """
         query = self.metric.embed(query, is_query=True)
         points = self.metric.points
-        if self._proposes_all:
+        if self._engine_name == "scan":
             return tuple(query), points.rows, self.duplicates
-        rows = self.engine.propose(query, min(k, len(self.duplicates)))
-        return tuple(query), list(points.unpack(rows)), [self.duplicates[row] for row in rows]
+        candidates = CandidateSet(self.metric, query, min(k, len(self.duplicates)))
+        if self.engine:
+            self.engine.search(query, candidates)
+        else:
+            candidates.add(range(len(points)))
+        rows = candidates.nearest()
+        return candidates.query, list(points.unpack(rows)), [self.duplicates[row] for row in rows]
 
     def search(self, query: Vector, k: int) -> Found:
         """Return the k nearest distinct points and their ties, nearest first."""

@@ -56,10 +56,9 @@ class KDTree:
         left, right = self._build(rows[:middle]), self._build(rows[middle:])
         return Branch(column, values[rows[middle]], left, right)
 
-    def propose(self, query: Vector, k: int) -> list[int]:
-        candidates = CandidateSet(self.metric, query, k)
+    def search(self, query: Vector, candidates: CandidateSet) -> None:
+        """Add every row that may be a neighbour of an embedded query to the candidates."""
         self._visit(self.root, query, candidates)
-        return candidates.nearest()
 
     def _visit(self, node: Node, closest: Vector, candidates: CandidateSet) -> None:
         """Search a node's region of space, whose point nearest to the query is `closest`."""

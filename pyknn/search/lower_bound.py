@@ -19,8 +19,10 @@ a neighbour is within the search radius, plus that rounding error, of the centre
 
 from __future__ import annotations
 
+from functools import reduce
 from itertools import count, repeat
 from math import log2
+from operator import xor
 
 from ..support.checks import Vector
 from .categories import Mismatches, penalty_products
@@ -47,9 +49,11 @@ class LowerBound(dict[tuple[float, int, float], Planes]):
 
     def __init__(self, indexes: list[RangeIndex], metric: Metric, all_rows: int) -> None:
         self._indexes, self._metric, self._all_rows = indexes, metric, all_rows
+        # In units, these are the differences at which the bound reaches 1, 2, ... 7.
         self._radii = [bound ** (1 / metric.power) for bound in range(1, 8)]
         self._capacity = MAX_CACHED_BITS // (3 * all_rows.bit_length())
-        self.has_few_values = [lows is highs for lows, highs, _ in indexes]
+        # A column with a bin for each value has the same lows as highs.
+        self._has_few_values = [lows is highs for lows, highs, _ in indexes]
 
     def __missing__(self, key: tuple[float, int, float]) -> Planes:
         """Make one column's planes, from the masks of the rows whose bound is below 1, 2, ... 7.
@@ -58,13 +62,9 @@ class LowerBound(dict[tuple[float, int, float], Planes]):
         ones bit at every step. So each plane is the exclusive or of the masks at which it flips.
         """
         unit, column, centre = key
-        index = [self._indexes[column]]
-        below = [within(index, [centre], unit * radius)[0] for radius in self._radii]
-        one, two, three, four, five, six, seven = below
-        fours = four ^ self._all_rows
-        twos = fours ^ two ^ six
-        ones = twos ^ one ^ three ^ five ^ seven
-        planes = ones, twos, fours
+        index, rows = [self._indexes[column]], self._all_rows
+        below = [within(index, [centre], unit * radius, rows) for radius in self._radii]
+        planes = [reduce(xor, below[step - 1 :: step], rows) for step in (1, 2, 4)]
         if len(self) < self._capacity:
             self[key] = planes
         return planes
@@ -82,7 +82,7 @@ class LowerBound(dict[tuple[float, int, float], Planes]):
         ideal = radius / (BASE_SUM + SUM_PER_COLUMN * len(query)) ** (1 / power)
         unit = 0.999 * 2 ** (round(2 * log2(ideal)) / 2)
         step = unit / CENTRES_PER_UNIT
-        pairs = zip(query, self.has_few_values)
+        pairs = zip(query, self._has_few_values)
         centre = [value if is_shared else round(value / step) * step for value, is_shared in pairs]
         by_column = map(self.__getitem__, zip(repeat(unit), count(), centre))
         products = penalty_products(mismatches, unit, power)

@@ -207,7 +207,7 @@ class CustomMetric(Metric):
         if count > MAX_ONE_HOT_COLUMNS:
             raise DataError(f"{count:,} categories are past the limit of {MAX_ONE_HOT_COLUMNS:,}")
         self.points = Points(list(map(self.embed, points)))
-        self.distance = self.engine_distance = partial(_checked_distance, function)
+        self.distance = partial(_checked_distance, function)
 
     def embed(self, point: Vector, is_query: bool = False) -> Vector:
         return tuple(one_hot(point, self.mismatch, self._levels))

@@ -17,7 +17,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, zip_longest
 from typing import Callable, NamedTuple
 
 Planes = Sequence[int]
@@ -75,7 +75,8 @@ def add_masks(masks_by_bit: Mapping[int, Sequence[int]]) -> list[int]:
     """Add as on paper: sum the masks that are worth 1, carry into those worth 2, and so on.
 
     Each step is a *full adder*. Three bits add up to a sum bit, which is set if an odd number
-    of them are, and a carry, which is set if at least two are.
+    of them are, and a carry, which is set if at least two are. Here the three bits are the
+    running total and two more masks.
 
     >>> [bin(plane) for plane in add_masks({0: [0b011, 0b001, 0b101]})]  # Rows 2, 1, 0: 1, 1, 3
     ['0b111', '0b1']
@@ -87,12 +88,8 @@ def add_masks(masks_by_bit: Mapping[int, Sequence[int]]) -> list[int]:
         carries += filter(None, masks_by_bit.get(len(planes), ()))
         masks, carries = carries, []
         total = masks.pop() if masks else 0
-        if len(masks) % 2:  # One mask has no partner, so it takes a half adder.
-            single = masks.pop()
-            carries.append(total & single)
-            total ^= single
         pairs = iter(masks)
-        for a, b in zip(pairs, pairs):
+        for a, b in zip_longest(pairs, pairs, fillvalue=0):
             odd = a ^ b
             carries.append(a & b | odd & total)
             total ^= odd
@@ -101,22 +98,19 @@ def add_masks(masks_by_bit: Mapping[int, Sequence[int]]) -> list[int]:
 
 
 @lru_cache(maxsize=1024)
-def signed_digits(factor: int) -> list[tuple[int, bool]]:
+def signed_digits(factor: int) -> list[tuple[int, int]]:
     """Write a factor as few powers of two, added or subtracted. This is its *non-adjacent form*.
 
-    Each power is given as (exponent, is it subtracted?). For example, 7 is -1 + 8:
+    Twice the factor is 3 * factor - factor. The bits that those two numbers share cancel out.
+    Each other bit is subtracted if it belongs to the factor, and is added if not.
+
+    A power is given as (exponent, 1 if it is subtracted). For example, 7 is 8 - 1:
 
     >>> signed_digits(7)
-    [(0, True), (3, False)]
+    [(3, 0), (0, 1)]
     """
-    powers = []
-    for exponent in range(factor.bit_length() + 1):
-        if factor & 1:
-            subtracted = factor & 3 == 3
-            powers.append((exponent, subtracted))
-            factor += subtracted
-        factor >>= 1
-    return powers
+    unshared_bits = rows_of((3 * factor) ^ factor)
+    return [(bit - 1, factor >> bit & 1) for bit in unshared_bits]
 
 
 class SlicedNumbers(NamedTuple):

@@ -7,7 +7,6 @@ numbers like any other, but it is small, and many operations on it run at C spee
 
 from __future__ import annotations
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
@@ -17,7 +16,7 @@ from typing import cast
 
 from ..core.scaling import scale
 from ..support.checks import Rows, Vector, as_rows
-from ..support.sequences import are_packed, extent, map_values, take, transpose
+from ..support.sequences import are_packed, extent, map_values, transpose
 
 # The bytes of -0.0, which equals 0.0 but is stored differently.
 MINUS_ZERO = Struct("d").pack(-0.0)
@@ -88,16 +87,6 @@ class Points:
     def row(self, row: int) -> Vector:
         """Return one row. It stays packed if the points are."""
         return self.records[row] if self.packed else next(self.unpack([row]))
-
-    def select(self, rows: Sequence[int]) -> Points:
-        """Return the points in the given rows."""
-        records = take(self.records, rows)
-        joined = b"".join(records)
-        values = joined if self.packed else array("d", joined)
-        columns = [values[start :: self.width] for start in range(self.width)]
-        points = Points((), columns, self.mismatch, self.names)
-        points.records = records
-        return points
 
     def duplicates(self) -> Sequence[Sequence[int]]:
         """List the rows that hold each distinct point, in order of first appearance.

@@ -50,13 +50,14 @@ def range_index(column: Vector, bins: int) -> RangeIndex:
     return lows, highs, [0, *accumulate(masks[: len(lows)], or_)]
 
 
-def within(indexes: list[RangeIndex], query: Vector, radius: float) -> list[int]:
-    """For each column, mask the rows in the bins that come within `radius` of the query.
+def within(indexes: list[RangeIndex], query: Vector, radius: float, rows: int) -> int:
+    """Narrow a mask to the rows whose bins come within `radius` of the query in every column.
 
-    >>> [bin(mask) for mask in within([range_index([2, 5, 2, 9], bins=4)], [5], radius=1)]
-    ['0b10']
+    >>> bin(within([range_index([2, 5, 2, 9], bins=4)], [5], radius=1, rows=0b1111))
+    '0b10'
     """
-    return [
-        below[bisect_right(lows, value + radius)] ^ below[bisect_left(highs, value - radius)]
-        for value, (lows, highs, below) in zip(query, indexes)
-    ]
+    for value, (lows, highs, below) in zip(query, indexes):
+        rows &= (
+            below[bisect_right(lows, value + radius)] ^ below[bisect_left(highs, value - radius)]
+        )
+    return rows

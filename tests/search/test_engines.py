@@ -10,7 +10,7 @@ from pyknn import DataError, KNNClassifier, UsageError
 from pyknn.core.knn import nearest
 from pyknn.search import bitslice, boxes, candidates, kdtree, lower_bound, planes
 from pyknn.search.grid import GridFilter
-from pyknn.search.index import Index, Scan
+from pyknn.search.index import Index
 from pyknn.search.metrics import METRICS, embed, measure, one_hot
 from pyknn.search.points import Points, as_points
 from pyknn.search.ranges import range_index
@@ -58,7 +58,8 @@ def sample(shape, width, rows=260):
 def test_every_engine_gives_the_full_sort(shape, width, metric, monkeypatch):
     # These settings make a small table use deep trees, lower bounds and coarse bins.
     monkeypatch.setattr(kdtree, "LEAF_SIZE", 3)
-    monkeypatch.setattr(boxes, "worth_measuring", lambda metric, k: k + 1)
+    monkeypatch.setattr(candidates, "worth_measuring", lambda metric, k: k + 1)
+    monkeypatch.setattr(boxes, "CROWDED_MARGIN", 2)
     monkeypatch.setattr(boxes, "range_index", lambda column, bins: range_index(column, 24))
     points, queries = sample(shape, width)
     labels = [0] * len(points)
@@ -190,7 +191,8 @@ def test_candidates_hold_the_nearest_points_and_their_rows(metric, mismatch):
         index = Index(points, metric, engine)
         embedded, near, groups = index.candidates(query, 4)
         distances = [index.distance(point, embedded) for point in near]
-        assert sorted(zip(distances, groups)) == nearest(distances, groups, 4) == expected
+        assert nearest(distances, groups, 4) == expected
+        assert len(groups) == len(index.duplicates if callable(metric) else expected)
 
 
 def test_the_scan_proposes_every_distinct_point_and_measures_none():
@@ -211,10 +213,11 @@ def test_embed_and_measure_give_the_distances_of_the_index(metric, mismatch):
             assert measure(metric, mismatch, point, embedded) == distance
 
 
-def test_selected_points_keep_their_mismatch_and_names():
-    points = Points([(1.5, 0), (2.5, 1), (3.5, 2)], mismatch=[0, 1], names="ab").select([2, 0])
+def test_merging_duplicates_keeps_the_categories():
+    index = Index(Points([(3.5, 2), (1.5, 0), (3.5, 2)], mismatch=[0, 1]))
+    points = index.metric.points
     assert (list(points), points.row(1)) == ([(3.5, 2), (1.5, 0)], (1.5, 0))
-    assert (points.mismatch, points.names, points.levels) == ([0, 1], "ab", [0, 3])
+    assert (points.mismatch, points.levels) == ([0, 1], [0, 3])
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
@@ -231,7 +234,7 @@ def test_the_lower_bound_comes_first_where_boxes_are_crowded(metric, room, cell,
     index, scan = Index(points, metric, "bitslice"), Index(points, metric, "scan")
     for query in queries:
         assert index.search(query, 5) == scan.search(query, 5)
-    assert index.engine.filter.skips_boxes
+    assert index.engine.filter.boxes < len(queries) / 2
     assert bool(index.engine.filter.lower_bound) == bool(room)
     with pytest.raises(DataError, match="too large"):
         index.search((math.inf,) * 24, 5)
@@ -262,7 +265,7 @@ def test_auto_builds_an_index_only_when_queries_will_repay_it():
     points, queries = sample("uniform", 9, rows=1000)
     index = Index(as_points(points))
     index.expect(2, k=5)
-    assert type(index.engine) is Scan
+    assert index.engine is None
     for _ in queries:
         index.expect(1, k=5)
     assert type(index.engine) is bitslice.Bitslice
