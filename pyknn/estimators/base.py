@@ -46,7 +46,7 @@ class Estimator:
     # This is "classifier", "regressor" or None. scikit-learn looks it up by this name.
     _estimator_type: ClassVar[str | None] = None
     # If this is true, results are numpy arrays even for lists, once numpy has been imported.
-    always_arrays = False
+    _always_arrays = False
 
     def __init__(self) -> None:
         """Store the settings. This base class has none."""
@@ -76,13 +76,16 @@ class Estimator:
 
     def __sklearn_clone__(self: AnEstimator) -> AnEstimator:
         # scikit-learn's scorers need arrays, even when the data that it was given are lists.
-        clone = self.clone()
-        clone.always_arrays = True
-        return clone
+        return self.clone().with_arrays()
+
+    def with_arrays(self: AnEstimator) -> AnEstimator:
+        """Make this estimator return numpy arrays even for lists."""
+        self._always_arrays = True
+        return self
 
     def array_if_given(self, given: object, values: list[Item]) -> list[Item]:
         """Return the values as a numpy array, if the caller gave an array or a data frame."""
-        if (self.always_arrays or hasattr(given, "__array__")) and "numpy" in sys.modules:
+        if (self._always_arrays or hasattr(given, "__array__")) and "numpy" in sys.modules:
             values = sys.modules["numpy"].asarray(values)
         return values
 

@@ -18,7 +18,7 @@ from ..support.errors import option
 from ..support.text import case_clash, fold, some_of
 from ..tables.columns import Column, Values
 from ..tables.headers import TARGET_NAMES
-from ..tables.kinds import CATEGORY, Kind
+from ..tables.kinds import CATEGORY, NUMBER, TRUTH, Kind
 from ..tables.table import Table
 from .features import ColumnName
 
@@ -47,7 +47,9 @@ def choose_target(
     if task == "classify":
         # Labels come back as they were given, so only numbers and booleans are converted.
         types = set(map(type, table.given[position])) if table.given else set()
-        if str in types or (column.kind.name != "number" and bool not in types):
+        if types & {bool, int, float} and str not in types:
+            column = table.column(position, TRUTH if types <= {bool, type(None)} else NUMBER)
+        elif str in types or column.kind.name != "number":
             column = Column(column.name, position, CATEGORY, ())
     return column, task
 

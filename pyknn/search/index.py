@@ -15,7 +15,6 @@ from typing import Literal, get_args
 from ..core.knn import nearest
 from ..support.checks import Vector, check_choice
 from ..support.errors import UsageError
-from ..support.sequences import take_rows
 from .bitslice import Bitslice
 from .candidates import CandidateSet, check_distance, worth_measuring
 from .kdtree import KDTree
@@ -58,8 +57,7 @@ class Index:
         check_choice("engine", engine, get_args(EngineName))
         self.duplicates = points.duplicates()
         if len(self.duplicates) < len(points):
-            firsts = [rows[0] for rows in self.duplicates]
-            points = Points(columns=take_rows(points.columns, firsts), mismatch=points.mismatch)
+            points = points.select([rows[0] for rows in self.duplicates])
         if callable(metric):
             if engine in ENGINES:
                 raise UsageError(f"only the scan can use a function as its metric, not {engine}")

@@ -4,8 +4,13 @@
 Measuring takes two steps. `embed` turns a point into the form that its metric needs, such as a
 unit vector for the cosine distance. `measure` gives the distance between two embedded points.
 
+A category is stored as a whole number, called its *code*. Two lists describe the columns:
+`mismatch[i]` is the distance between two different categories of column i, and `levels[i]` is its
+number of categories. Both are 0 for a numeric column.
+
 An exported model contains those two functions and all that they call, so the functions in this
-file use only what MicroPython has. The classes at the end describe a metric to the engines.
+file use only what MicroPython has. The classes at the end describe a metric to the *engines*,
+which are the search algorithms, such as the k-d tree.
 """
 
 from __future__ import annotations
@@ -37,8 +42,8 @@ def embed(
 
     That distance is the angle between one-hot encoded points. Of a column's many one-hot values
     only one is not 0, so we keep just the category's code and that value. A category that training
-    never saw has the value 0. The result is the codes, then a unit vector that starts with
-    their values.
+    never saw has the value 0. The result is laid out as [*codes, *one-hot values, *numbers, 0, 0],
+    where all but the codes are scaled to length 1. `unit_vector` explains the last two.
 
     >>> embed("cosine", [4, 7], mismatch=[0, 3], levels=[0, 9], is_query=False)
     [7, 0.6, 0.8, 0.0, 0.0]
@@ -46,10 +51,10 @@ def embed(
     if metric_name != "cosine":
         return point
     codes, hot_values, numbers = [], [], []
-    for value, apart, count in zip(point, mismatch, levels):
-        if count:
+    for value, apart, categories in zip(point, mismatch, levels):
+        if categories:
             codes.append(value)
-            hot_values.append(apart * (value < count))
+            hot_values.append(apart if value < categories else 0)
         else:
             numbers.append(value)
     return codes + unit_vector(hot_values + numbers, is_query)
@@ -113,19 +118,21 @@ def unit_vector(point: Vector, is_query: bool) -> list[float]:
     return [value / length for value in shrunk]
 
 
-def chord(codes: int, a: Vector, b: Vector) -> float:
-    """Return the Euclidean distance between unit vectors that `embed` starts with so many codes.
+def chord(code_count: int, a: Vector, b: Vector) -> float:
+    """Return the straight-line distance, or chord, between two unit vectors that `embed` made.
 
+    The first `code_count` entries of each are category codes, and as many one-hot values follow.
     In different categories, one-hot values x and y lie on different axes. They add x^2 + y^2
     to the squared distance, which is 2xy more than (x - y)^2.
     """
-    extra = sum([2 * a[codes + i] * b[codes + i] for i in range(codes) if a[i] != b[i]])
-    return hypot(dist(a[codes:], b[codes:]), sqrt(extra))
+    xs, ys = a[code_count:], b[code_count:]
+    extra = sum([2 * xs[i] * ys[i] for i in range(code_count) if a[i] != b[i]])
+    return hypot(dist(xs, ys), sqrt(extra))
 
 
-def cosine_distance(codes: int, a: Vector, b: Vector) -> float:
+def cosine_distance(code_count: int, a: Vector, b: Vector) -> float:
     """Return 1 - cos(angle), which for unit vectors is half of their squared distance."""
-    length = chord(codes, a, b)
+    length = chord(code_count, a, b)
     distance = length * length / 2
     return 1.0 if abs(distance - 1) < 1e-14 else distance  # A right angle gives exactly 1.
 
@@ -148,7 +155,7 @@ def one_hot(point: Vector, mismatch: Vector, levels: list[int]) -> list[float]:
 class Metric:
     """Holds the embedded training points, and what an engine may assume of their distances.
 
-    distance         the user's distance between an embedded point and an embedded query
+    distance         the reported distance, between an embedded point and an embedded query
     engine_distance  a distance that ranks points in the same order, and has Minkowski `power`
     numeric          `engine_distance` on the numeric columns alone
     mismatch         for each embedded column, 0 if it is numeric
@@ -162,7 +169,7 @@ class Metric:
         self.power = METRICS[name]
         self.numeric = numeric_distance(name)
         self.mismatch = points.mismatch
-        if name == "hamming":  # Every column is categorical, and they share a distance of 1.
+        if name == "hamming":  # Every column is categorical, and a mismatch adds 1 / width.
             self.mismatch = [1 / points.width] * points.width
         self.distance = self.numeric
         if any(self.mismatch):
@@ -174,7 +181,7 @@ class Metric:
         return point
 
     def penalties(self, query: Vector) -> Vector:
-        """For each categorical column, return the least difference that a mismatch makes."""
+        """For each categorical column, return a lower bound on what a mismatch adds."""
         return list(filter(None, self.mismatch))
 
 
@@ -185,7 +192,8 @@ class CosineMetric(Metric):
         self._embed = partial(embed, "cosine", mismatch=points.mismatch, levels=points.levels)
         self.codes = codes = sum(map(bool, points.mismatch))
         mismatch = [1.0] * codes + [0.0] * (points.width + 2)
-        super().__init__(Points(list(map(self.embed, points)), mismatch=mismatch), "cosine")
+        embedded = list(map(self.embed, points))
+        super().__init__(Points(embedded, mismatch=mismatch), "cosine")
         self.distance = partial(cosine_distance, codes)
         self.engine_distance = partial(chord, codes) if codes else dist
         self._smallest_hot_values = list(map(min, self.points.columns[codes : 2 * codes]))

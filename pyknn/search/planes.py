@@ -34,14 +34,18 @@ SPARSE_MASK_ROWS = 400
 # For each of a byte's eight bits, a table that translates the byte into that binary digit.
 _BINARY_DIGITS = [bytes(b"01"[value >> bit & 1] for value in range(256)) for bit in range(8)]
 
+# This table translates a byte into the number of 1 bits that it has.
+_ONES_IN_BYTE = bytes(bin(value).count("1") for value in range(256))
 
-def _count_nonzero_bytes(mask: int) -> int:
-    return len(mask.to_bytes(mask.bit_length() // 8 + 1, "little").translate(None, b"\0"))
+
+def _count_by_bytes(mask: int) -> int:
+    """Count a mask's 1 bits, by looking up how many each byte has. Bytes of 0 are deleted first."""
+    as_bytes = mask.to_bytes(mask.bit_length() // 8 + 1, "little")
+    return sum(as_bytes.translate(_ONES_IN_BYTE, b"\0"))
 
 
-# Counts the rows in a mask. Python 3.9 has no `bit_count`, so there the count may be too low.
-# That is safe, because a search only relies on a mask having at least so many rows.
-count_rows: Callable[[int], int] = getattr(int, "bit_count", _count_nonzero_bytes)
+# This counts the rows in a mask. Python 3.9 has no `bit_count`.
+count_rows: Callable[[int], int] = getattr(int, "bit_count", _count_by_bytes)
 
 
 def slice_bits(numbers: bytes, bits: int) -> list[int]:

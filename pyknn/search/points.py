@@ -16,7 +16,7 @@ from typing import cast
 
 from ..core.scaling import scale
 from ..support.checks import Rows, Vector, as_rows
-from ..support.sequences import are_packed, extent, map_values, transpose
+from ..support.sequences import are_packed, extent, map_values, take_rows, transpose
 
 # The bytes of -0.0, which equals 0.0 but is stored differently.
 MINUS_ZERO = Struct("d").pack(-0.0)
@@ -68,10 +68,11 @@ class Points:
         """
         if self.packed:  # Packed rows are strings of bytes already.
             return cast("Sequence[bytes]", self.rows)
-        pack = Struct(self._format).pack
-        records = list(starmap(pack, self))
-        if MINUS_ZERO in b"".join(records):  # Adding 0.0 turns -0.0 into 0.0.
-            records = [pack(*[value + 0.0 for value in row]) for row in self]
+        layout = Struct(self._format)
+        records = list(starmap(layout.pack, self))
+        for row, record in enumerate(records):
+            if MINUS_ZERO in record:  # Adding 0.0 turns -0.0 into 0.0.
+                records[row] = layout.pack(*[value + 0.0 for value in layout.unpack(record)])
         return records
 
     @property
@@ -87,6 +88,10 @@ class Points:
     def row(self, row: int) -> Vector:
         """Return one row. It stays packed if the points are."""
         return self.records[row] if self.packed else next(self.unpack([row]))
+
+    def select(self, rows: Sequence[int]) -> Points:
+        """Return some of the points."""
+        return Points(columns=take_rows(self.columns, rows), mismatch=self.mismatch)
 
     def duplicates(self) -> Sequence[Sequence[int]]:
         """List the rows that hold each distinct point, in order of first appearance.

@@ -60,7 +60,8 @@ def _can_fork() -> bool:
     Libraries such as polars start native threads, which only the operating system can count.
     """
     with suppress(OSError):
-        return len(os.listdir("/proc/self/task")) == threading.active_count() == 1
+        if sys.platform == "linux":
+            return len(os.listdir("/proc/self/task")) == threading.active_count() == 1
     return False
 
 

@@ -43,12 +43,15 @@ def read_bitmaps(*paths: Path) -> Table:
     """
     given = [os.fspath(path) for path in paths]
     source = some_of(given)
-    bitmaps = []
+    bitmaps, skipped = [], []
     for name, content in chain(*map(_read_files, given)):
         try:
             bitmaps.append((name, *_parse_bitmap(content)))
         except LineError as error:
-            raise DataError(f"{source}: {name}, {error}") from None
+            # A folder may hold other text, such as README.txt, which has no label in its name.
+            if _label(name) or name in given:
+                raise DataError(f"{source}: {name}, {error}") from None
+            skipped.append(name)
     if not bitmaps:
         raise DataError(f"{source} holds no text bitmaps: files of 0s and 1s, named like 7_1.txt")
     names, shapes, pixels = zip(*bitmaps)
@@ -65,6 +68,7 @@ def read_bitmaps(*paths: Path) -> Table:
         [*transpose(pixels), "\0".join(map(_label, names))],
         names,
         Conventions(match_case=True),  # The letters a and A are different shapes.
+        [f"skipped {some_of(skipped)}: not bitmaps"] if skipped else [],
         shape=shape,
     )
 

@@ -20,10 +20,11 @@ def read_iso_date(text: str) -> float:
     >>> read_iso_date("1970-02"), read_iso_date("18:00"), read_iso_date("1970-01-03T13:00+01:00")
     (31.0, 0.75, 2.5)
     """
-    if ":" in text[:3]:
+    if ":" in text[:3]:  # This is a time alone, such as 18:00.
         return read_iso_time(text)
-    date = text[:10]
-    if date[4:5] != "-" or date.count("-") > 2 or text[10:11] not in " TtZ":
+    date, separator = text[:10], text[10:11]
+    is_year_first = date[4:5] == "-" and date.count("-") <= 2
+    if not is_year_first or separator not in ("", " ", "T", "t", "Z"):
         raise ValueError(text)
     return days_since_1970(*map(int, date.split("-"))) + read_iso_time(text[11:])
 
@@ -44,7 +45,7 @@ def clock_seconds(clock: str) -> float:
     if clock.startswith("-"):
         return -clock_seconds(clock[1:])
     parts = clock.split(":", 2) if ":" in clock else [clock[:2], clock[2:4], clock[4:]]
-    parts.append("")
+    parts.append("")  # This stands for the seconds, which hh:mm lacks.
     hours, minutes, seconds = [float(part or 0) for part in parts[:3]]
     # ISO 8601 allows 24:00 for the end of a day, and second 60 for a leap second.
     if hours <= 24 and minutes < 60 and seconds < 61:
@@ -60,7 +61,7 @@ def days_since_1970(year: int, month: int, day: int = 1) -> int:
     """
     february = 28 + count_leap_years(year) - count_leap_years(year - 1)
     month_lengths = [31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31]
-    if not (year and 1 <= month <= 12 and 1 <= day <= month_lengths[month - 1]):
+    if not (year != 0 and 1 <= month <= 12 and 1 <= day <= month_lengths[month - 1]):
         raise ValueError("there is no such date")
     leap_days = count_leap_years(year - 1) - count_leap_years(1969)
     return 365 * (year - 1970) + leap_days + sum(month_lengths[: month - 1]) + day - 1

@@ -24,6 +24,8 @@ TARGET_NAMES = ("label", "class", "target")
 COMPARED_ROWS = 12
 # This many cells of the first row are compared with the cells below them.
 COMPARED_COLUMNS = 50
+# Consecutive numbers in a header are taken to be years if they are above this.
+EARLIEST_YEAR = 1000
 # This matches the start of the header that pandas gives by default, with or without row names.
 _PANDAS_HEADER = r"0,1,2|,0,1"
 
@@ -50,8 +52,8 @@ def is_header(
         is_data = any(kind_of_cell(cell) or unit_of(cell) in units for cell in top)
         return all_unrepeated and not is_data and not known_names
     numbers = [cell for cell, _ in alike]
-    # Numbers may be names too: unless it is told otherwise, pandas names columns 0, 1, 2.
-    are_names = len(numbers) > 1 and numbers == list(map(str, range(len(numbers))))
+    # Consecutive numbers may be names too: years, or the 0, 1, 2 that pandas gives by default.
+    are_names = _are_consecutive(numbers)
     if unlike:
         doubtful = unlike[0]
         is_mistyped_number = doubtful[0].isdigit() and not all_unrepeated
@@ -60,7 +62,9 @@ def is_header(
     elif are_names and re.match(_PANDAS_HEADER, ",".join(top)) and _is_from_pandas(columns):
         return True
     elif len(alike) > 1 and all(starmap(_stands_apart, alike)) and _are_rising(numbers):
-        # These may be names such as years or wavelengths, or they may be an unusual row of data.
+        if are_names and int(numbers[0]) > EARLIEST_YEAR:
+            return True
+        # These may be names such as wavelengths, or they may be an unusual row of data.
         doubtful = numbers[0]
     else:
         return False
@@ -69,6 +73,12 @@ def is_header(
         f"{doubtful!r:.60} is unlike the cells below it. Is its row a header? "
         + say_either("header", True, False),
     )
+
+
+def _are_consecutive(cells: TextRow) -> bool:
+    """Say whether two or more cells are whole numbers that count up by one."""
+    first = int(cells[0]) if len(cells) > 1 and re.fullmatch(r"\d{1,4}", cells[0]) else None
+    return first is not None and cells == list(map(str, range(first, first + len(cells))))
 
 
 def _are_rising(numbers: TextRow) -> bool:

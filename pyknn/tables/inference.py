@@ -16,6 +16,7 @@ from itertools import chain, filterfalse
 from math import isfinite, nan
 
 from ..support.errors import option
+from ..support.sequences import extent
 from .ambiguity import (
     NINES,
     Reading,
@@ -65,14 +66,19 @@ def read_plain_numbers(
         packed = packed.translate(SWAP_MARKS)
     elif not known_mark and "." in packed and has_thousands_point(packed):
         return None
-    may_have_sentinel = len(re.findall(NINES, packed)) > 1
-    # `float` also takes 1_000, inf and nan, which are not data.
-    if not may_have_sentinel and "_" not in packed:
-        with suppress(ValueError):
-            values = list(map(float, packed.split("\0")))
-            if isfinite(sum(values)):
-                return kind, array("d", values)
-    return None
+    cells = packed.split("\0")
+    try:
+        values = list(map(float, cells))
+    except ValueError:
+        return None
+    if "_" in packed or not isfinite(sum(values)):  # `float` also takes 1_000, inf and nan.
+        return None
+    # If a column has a sentinel such as -9999, then its lowest or highest number is one.
+    if re.search(NINES, packed):
+        for extreme in extent(values):
+            if re.search(NINES, cells[values.index(extreme)]):
+                return None
+    return kind, array("d", values)
 
 
 def convert_column(text: Column, conventions: Conventions, like: Kind | None) -> Column:

@@ -176,7 +176,7 @@ def kind_of_cell(cell: str) -> str:
     ['number', 'date', '', '']
     """
     cell = cell.strip()
-    if cell.replace(".", "", 1).lstrip("-").isdecimal():  # Most cells are as plain as -1.5.
+    if _is_plain_number(cell):
         return "number"
     if len(cell) <= LONGEST_CELL and re.search(r"\d", cell):
         unit = unit_of(cell)
@@ -192,7 +192,12 @@ def unit_of(cell: str) -> str:
     >>> unit_of("2 years"), unit_of("-$5"), unit_of("five")
     ('year', '$', '')
     """
-    return _split_number(cell)[1]
+    return "" if _is_plain_number(cell) else _split_number(cell)[1]
+
+
+def _is_plain_number(cell: str) -> bool:
+    """Say whether a cell is as plain as -1.5. Most are, and then no slower test is needed."""
+    return cell.replace(".", "", 1).lstrip("-").isdecimal()
 
 
 def is_symbol(unit: str) -> bool:

@@ -49,10 +49,9 @@ def test_a_malformed_bitmap_is_named(write, text, message):
         read_bitmaps(write(text, "in/b_1.txt").parent)
 
 
-def test_other_text_among_bitmaps_is_refused_by_name(write):
+def test_a_readme_is_skipped_with_a_note(write):
     write("01\n10\n", "in/a_1.txt")
-    with pytest.raises(DataError, match=r"README\.txt, line 1: this is not a bitmap"):
-        read_bitmaps(write("Hello", "in/README.txt").parent)
+    assert "README.txt" in read_bitmaps(write("Hello", "in/README.txt").parent).notes[0]
 
 
 def test_a_model_refuses_another_shape(write):

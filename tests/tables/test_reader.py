@@ -170,10 +170,7 @@ def test_a_message_names_the_cause(message, write):
 
 def test_headers_that_count():
     assert table("0,1,2\n0.5,1.5,1\n2.5,3.5,0\n").names == ["0", "1", "2"]
-    years = "2019,2020,kind\n" + "1,2,a\n3,1,b\n" * 3
-    with pytest.raises(DataError, match=r"line 1, column 1: '2019'.*header=True"):
-        table(years)
-    assert table(years, header=True).names == ["2019", "2020", "kind"]
+    assert table("2019,2020,kind\n" + "1,2,a\n3,1,b\n" * 3).header
     assert not table("".join(f"{x},{2 * x + 1}\n" for x in range(40))).header
 
 
