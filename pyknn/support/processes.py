@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from math import ceil
 from time import perf_counter
@@ -24,8 +24,10 @@ Jobs = Union[int, Literal["auto"]]
 
 # With jobs="auto", this process works alone for this long, to estimate how long the rest will take.
 TRIAL_SECONDS = 0.003
-# A worker is started only if it will have this much work. Linux can fork, which is much faster.
-WORKER_SECONDS = 0.01 if sys.platform == "linux" else 0.4
+# A forked worker is started only if it will have this many seconds of work.
+FORK_SECONDS = 0.01
+# A fresh Python takes far longer to start, above all on other systems, so it needs this many.
+SPAWN_SECONDS = 0.1 if sys.platform == "linux" else 0.4
 # Each process gets its items in this many batches, so that progress can be shown between them.
 BATCHES = 25
 
@@ -64,7 +66,8 @@ def parallel_map(
             if (seconds := perf_counter() - start) > TRIAL_SECONDS:
                 break
         seconds_left = seconds * (len(items) / len(results) - 1)
-        workers = min(workers, int(seconds_left / WORKER_SECONDS)) or 1
+        least_work = FORK_SECONDS if can_fork() else SPAWN_SECONDS
+        workers = min(workers, int(seconds_left / least_work)) or 1
     with ExitStack() as cleanup:
         mapper: Callable[..., Iterable[list[Result]]] = map
         count = workers * BATCHES
@@ -74,13 +77,23 @@ def parallel_map(
         elif workers > 1:
             from .workers import map_in_processes  # Most jobs never need this slow import.
 
-            mapper = partial(map_in_processes, workers, cleanup)
+            mapper = partial(map_in_processes, workers, can_fork(), cleanup)
         size = ceil(len(items) / count)
         batches = [items[first : first + size] for first in range(len(results), len(items), size)]
         for done in mapper(partial(_each, work), batches):
             results += done
             listener.get()(f"working: {len(results):,} of {len(items):,}")
     return results
+
+
+def can_fork() -> bool:
+    """Say whether this is Linux, with only one thread. A fork can deadlock on another's locks.
+
+    Libraries such as polars start native threads, which only the operating system can count.
+    """
+    with suppress(OSError):
+        return sys.platform == "linux" and len(os.listdir("/proc/self/task")) == 1
+    return False
 
 
 def count_processes(jobs: Jobs) -> int:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import os
 import pickle
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import IO, Callable, TypeVar
@@ -31,13 +30,18 @@ serve(task, batches, pipe)
 
 
 def map_in_processes(
-    workers: int, cleanup: ExitStack, task: Callable[[Item], Result], batches: Sequence[Item]
+    workers: int,
+    fork: bool,
+    cleanup: ExitStack,
+    task: Callable[[Item], Result],
+    batches: Sequence[Item],
 ) -> Iterator[Result]:
     """Act as `Executor.map`, giving batches in turn to this process and to each child.
 
+    Children are forked if `fork` is true, and are otherwise fresh Pythons.
     A child's error is raised here. If it cannot start, or is killed, its work is done here.
     """
-    start = _fork if _can_fork() else _spawn
+    start = _fork if fork else _spawn
     cleanup.callback(is_worker.reset, is_worker.set(True))  # This process does a share too.
     pipes = {}
     for worker in range(1, min(workers, len(batches))):
@@ -52,17 +56,6 @@ def map_in_processes(
         if isinstance(result, Exception):
             raise result
         yield result
-
-
-def _can_fork() -> bool:
-    """Say whether this is Linux, with only one thread. A fork can deadlock on another's locks.
-
-    Libraries such as polars start native threads, which only the operating system can count.
-    """
-    with suppress(OSError):
-        if sys.platform == "linux":
-            return len(os.listdir("/proc/self/task")) == threading.active_count() == 1
-    return False
 
 
 def _serve(task: Callable[[Item], object], batches: Sequence[Item], pipe: IO[bytes]) -> None:

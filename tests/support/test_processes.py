@@ -13,6 +13,7 @@ from pyknn.support.processes import parallel_map
 from ..helpers import DATING, ROOT, run
 
 HERE = os.getpid()
+SECOND_THREAD = "threading.Thread(target=threading.Event().wait, daemon=True).start()"
 UNGUARDED = """
 import multiprocessing, sys, threading
 from pyknn import KNNClassifier
@@ -60,20 +61,28 @@ def test_any_number_of_workers_gives_the_same_bytes(words, cli, either_way):
     assert '"tested": 1000' in alone.out
 
 
-@pytest.mark.parametrize(
-    "setup", ["", "threading.active_count = lambda: 2", "sys.frozen = threading.active_count = int"]
-)
+@pytest.mark.parametrize("setup", ["", SECOND_THREAD, f"{SECOND_THREAD}; sys.frozen = True"])
 def test_a_script_with_no_main_guard_runs_once(setup, write):
     done = run(write(UNGUARDED.format(setup=setup), "script.py"), env={"PYTHONPATH": str(ROOT)})
     assert (done.stdout, done.stderr) == ("ran\nTrue\n", "")
 
 
 def test_the_number_of_cores_can_be_set(monkeypatch):
-    monkeypatch.setattr("pyknn.support.processes.WORKER_SECONDS", 1e-12)
+    monkeypatch.setattr("pyknn.support.processes.FORK_SECONDS", 1e-12)
+    monkeypatch.setattr("pyknn.support.processes.SPAWN_SECONDS", 1e-12)
     monkeypatch.setattr("pyknn.support.processes.TRIAL_SECONDS", 1e-5)
     for cores in (1, 3):
         monkeypatch.setenv("PYTHON_CPU_COUNT", str(cores))
         assert len(set(parallel_map(process, range(10_000), jobs="auto"))) == cores
+
+
+def test_a_short_job_is_not_worth_a_fresh_python(monkeypatch):
+    monkeypatch.setenv("PYTHON_CPU_COUNT", "3")
+    monkeypatch.setattr("pyknn.support.processes.can_fork", lambda: False)
+    monkeypatch.setattr("pyknn.support.processes.FORK_SECONDS", 1e-12)
+    monkeypatch.setattr("pyknn.support.processes.SPAWN_SECONDS", 1e12)
+    monkeypatch.setattr("pyknn.support.processes.TRIAL_SECONDS", 0)
+    assert set(parallel_map(process, range(100), jobs="auto")) == {HERE}
 
 
 def test_it_runs_serially_where_processes_are_unavailable(monkeypatch):
@@ -166,7 +175,7 @@ def test_a_parent_that_ignores_sigchld():
 def test_a_thread_that_python_does_not_list_prevents_forking():
     code = (
         "import _thread, os, time, pyknn.support.processes as p; os.fork = None\n"
-        "_thread.start_new_thread(time.sleep, (60,)); import pyknn.support.workers as w\n"
-        "print(w._can_fork(), p.parallel_map(abs, range(-3, 0), jobs=2))"
+        "_thread.start_new_thread(time.sleep, (60,))\n"
+        "print(p.can_fork(), p.parallel_map(abs, range(-3, 0), jobs=2))"
     )
     assert run("-c", code).stdout == "False [3, 2, 1]\n"
