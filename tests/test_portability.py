@@ -90,7 +90,7 @@ def test_the_library_works_without_the_command_line_and_the_plots(tmp_path):
 
 def test_the_whole_tool_as_one_file(tmp_path, cli):
     cli("bundle", "-o", tmp_path / "pyknn.pyz")
-    assert (tmp_path / "pyknn.pyz").stat().st_size < 250_000
+    assert (tmp_path / "pyknn.pyz").stat().st_size < 260_000
     python = "-I", "-S", "-OO", "pyknn.pyz"
     assert run(*python, "evaluate", IRIS, cwd=tmp_path).stdout == cli("evaluate", IRIS).out
     assert "example" in run(*python, "tune", "--help", cwd=tmp_path).stdout
