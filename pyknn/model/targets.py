@@ -28,6 +28,8 @@ ROWS_PER_COMMON_LABEL = 10
 FEWEST_ROWS_PER_CLASS = 4
 # This matches a label that has a digit, unless it is a numbered name such as class12 or P-07.
 HOLDS_NUMBER = r"(?![^\W\d]+-?\d+$).*\d"
+# Labels of these Python types are kept as values. Any others are written as text.
+_PLAIN_TYPES = {bool, int, float, type(None)}
 
 
 def find_target(table: Table, target: ColumnName | None) -> int:
@@ -47,7 +49,7 @@ def choose_target(
     if task == "classify":
         # Labels come back as they were given, so only numbers and booleans are converted.
         types = set(map(type, table.given[position])) if table.given else set()
-        if types & {bool, int, float} and str not in types:
+        if types and types <= _PLAIN_TYPES:  # This holds even if a frame calls them categories.
             column = table.column(position, TRUTH if types <= {bool, type(None)} else NUMBER)
         elif str in types or column.kind.name != "number":
             column = Column(column.name, position, CATEGORY, ())
@@ -90,7 +92,7 @@ def read_labels(
     if isinstance(column.values, bytes) and not table.given:  # These have the usual spelling.
         return list(column.values), {}
     cells = table.column(position, CATEGORY, missing).values
-    if table.given and set(map(type, table.given[position])) <= {bool, int, float, type(None)}:
+    if table.given and set(map(type, table.given[position])) <= _PLAIN_TYPES:
         return [value if cell else "" for value, cell in zip(table.given[position], cells)], {}
     values = dict(zip(cells, column.values))
     labels = {cell: _numeric_label(cell, value) for cell, value in values.items()}

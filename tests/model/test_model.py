@@ -1,4 +1,5 @@
 import math
+from datetime import date
 
 import pytest
 
@@ -195,3 +196,16 @@ def test_explanations_of_classes():
 def test_bad_input_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ([date(2020, 1, 1), date(2020, 1, 2), math.nan], ["2020-01-01", "2020-01-02"]),
+        ([1, (2, 3), 1], ["1", "(2, 3)"]),
+        ([True, False, math.nan], [True, False]),
+    ],
+)
+def test_only_labels_that_are_all_plain_values_stay_values(labels, expected):
+    model = Model(KNNClassifier(1)).fit(list(enumerate(labels)))
+    assert model.predict([[0], [1]]) == expected
