@@ -11,7 +11,7 @@ import pytest
 from .helpers import ROOT
 
 # The most statements and expressions that the package may hold. Lower it when the package shrinks.
-BUDGET = 44_308
+BUDGET = 44_301
 
 
 def is_free(node):

@@ -20,8 +20,8 @@ from ..core.validation import accuracy, r_squared
 from ..search.points import Points, as_points
 from ..support.checks import Rows, Vector, as_labels, as_targets, check_pairs, check_width
 from ..support.errors import DataError, RowError, UsageError
-from ..support.processes import Executor, Result, parallel_map
-from ..support.sequences import Item
+from ..support.processes import Executor, parallel_map
+from ..support.sequences import Item, Result
 from .groups import UNRELATED, Relations
 
 # A target is what is predicted for one row: a class label, or a number.

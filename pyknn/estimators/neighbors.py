@@ -12,8 +12,8 @@ from ..search.index import EngineName, Index
 from ..search.metrics import MetricName
 from ..search.points import Points
 from ..support.checks import Rows, Vector, check_choice, check_k
-from ..support.processes import Executor, Jobs, Result, parallel_map
-from ..support.sequences import take
+from ..support.processes import Executor, Jobs, parallel_map
+from ..support.sequences import Result, take
 from .base import JSON, Classifier, Label, Predictor, Regressor, Target, class_weights
 from .groups import UNRELATED, Relations
 from .tuning import MAX_K, Tuning, sample_rows, tune

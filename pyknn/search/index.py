@@ -110,7 +110,7 @@ class Index:
 
     def search(self, query: Vector, k: int) -> Found:
         """Return the k nearest distinct points and their ties, nearest first."""
-        query, points, groups = self.candidates(query, k)
-        found = nearest(list(map(self.distance, points, repeat(query))), groups, k)
+        query, points, row_lists = self.candidates(query, k)
+        found = nearest(list(map(self.distance, points, repeat(query))), row_lists, k)
         check_distance(found[-1][0])
         return found

@@ -13,20 +13,20 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from math import ceil
 from time import perf_counter
-from typing import Callable, Literal, Protocol, TypeVar, Union
+from typing import Callable, Literal, Protocol, Union
 
 from .checks import check_count
 from .progress import is_worker, listener
-from .sequences import Item
+from .sequences import Item, Result
 
-Result = TypeVar("Result")
 Jobs = Union[int, Literal["auto"]]
 
 # With jobs="auto", this process works alone for this long, to estimate how long the rest will take.
 TRIAL_SECONDS = 0.003
 # A forked worker is started only if it will have this many seconds of work.
 FORK_SECONDS = 0.01
-# A fresh Python takes far longer to start, above all on other systems, so it needs this many.
+# Where forking is not safe, a worker is a fresh Python. That is slower to start, especially on
+# Windows and macOS, so it is started only if it will have this many seconds of work.
 SPAWN_SECONDS = 0.1 if sys.platform == "linux" else 0.4
 # Each process gets its items in this many batches, so that progress can be shown between them.
 BATCHES = 25

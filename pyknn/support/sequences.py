@@ -18,6 +18,7 @@ from .checks import Vector
 
 Item = TypeVar("Item")
 Key = TypeVar("Key")
+Result = TypeVar("Result")
 
 # Every value that a packed column can hold, in order.
 ALL_BYTES = bytes(range(256))

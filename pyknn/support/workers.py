@@ -12,12 +12,10 @@ import pickle
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import IO, Callable, TypeVar
+from typing import IO, Callable
 
 from .progress import is_worker, listener
-from .sequences import Item
-
-Result = TypeVar("Result")
+from .sequences import Item, Result
 
 # A fresh Python runs this script, to receive its work and start serving.
 _BOOT = """
